@@ -1,0 +1,136 @@
+import { type Diagnostic, Refusal } from '../diagnostic.ts';
+import type { Line } from './outline.ts';
+import { headingOf, isCommentary, isPhaseTitle, lineage, type Section } from './sections.ts';
+import { ID, readTaskLine, type TaskLine } from './task-line.ts';
+
+/** A task where it stands in the file. */
+export interface Entry extends TaskLine {
+  line: number;
+  /** The line that holds its box, or gets one when it is ticked. */
+  boxLine: number;
+  body: Line[];
+  section: Section | undefined;
+}
+
+interface Candidate extends TaskLine {
+  line: number;
+  end: number;
+  section: Section | undefined;
+  /** It stands in the body of another candidate. */
+  parent: Candidate | undefined;
+}
+
+/** "T009-T013: Approach", "T003, T004 can run together": a line about several tasks. */
+export const MORE_IDS = new RegExp(String.raw`^(?:[-–~,/+&→]|and|AND|to|through|\.\.)*\s*${ID}`);
+const ASIDE = /^\*\*(?:Checkpoint|Goal|Purpose|Independent Test)/i;
+
+export function isTaskHeading(line: Line): boolean {
+  const task = headingOf(line) && readTaskLine(line.text);
+  return !!task && !MORE_IDS.test(task.description);
+}
+
+/** Finds the tasks among the lines that start with an id. Headings, boxes and recaps of one task become one entry. */
+export function findEntries(lines: Line[], sections: (Section | undefined)[], file: string): Entry[] {
+  const candidates = findCandidates(lines, sections);
+  const byId = new Map<string, Candidate[]>();
+  for (const candidate of candidates)
+    byId.set(candidate.id, [...(byId.get(candidate.id) ?? []), candidate].slice(0, 50));
+  const recaps = recapSections(candidates, byId);
+  const duplicates: Diagnostic[] = [];
+  const chosen: Candidate[][] = [];
+  for (const [id, all] of byId) {
+    const parts = definitions(all, recaps);
+    for (const shape of ['box', 'heading', 'bullet']) {
+      const [first, second] = parts.filter((part) => part.shape === shape);
+      if (!first || !second) continue;
+      const message = `${id} is also the id of the task at ${file}:${first.line}.`;
+      duplicates.push({
+        code: 'duplicate-id',
+        file,
+        line: second.line,
+        message: `Duplicate id: ${message}`,
+        fix: 'Give one of them a new id, or delete the copy.',
+      });
+    }
+    if (parts.length > 0) chosen.push(parts);
+  }
+  if (duplicates.length > 0) throw new Refusal(duplicates);
+
+  const owner: (Candidate | undefined)[] = [];
+  for (const part of chosen.flat().sort((a, b) => a.line - b.line)) {
+    for (let line = part.line; line <= part.end; line++) owner[line] = part;
+  }
+  const bodyOf = (part: Candidate) =>
+    lines.slice(part.line - 1, part.end).filter((line) => owner[line.number] === part);
+  return chosen
+    .map((parts): Entry => {
+      const main = parts.find((part) => !isCommentary(part.section)) ?? parts[0]!;
+      const box = parts.find((part) => part.shape === 'box') ?? main;
+      const body = [bodyOf(main).slice(1), ...parts.filter((part) => part !== main).map(bodyOf)].flat();
+      return { ...main, mark: box.mark, boxLine: box.line, tags: parts.flatMap((part) => part.tags), body };
+    })
+    .sort((a, b) => a.line - b.line);
+}
+
+function findCandidates(lines: Line[], sections: (Section | undefined)[]): Candidate[] {
+  const found: Candidate[] = [];
+  for (const line of lines) {
+    const task = line.hidden ? undefined : readTaskLine(line.text);
+    if (
+      !task ||
+      (task.shape === 'heading' ? !isTaskHeading(line) : task.shape === 'bullet' && MORE_IDS.test(task.description))
+    )
+      continue;
+    let parent = found.at(-1);
+    while (parent && parent.end < line.number) parent = parent.parent;
+    const section = sections[line.number - 1];
+    if (task.shape === 'bullet' && (parent || isCommentary(section) || !task.description)) continue;
+    found.push({ ...task, line: line.number, end: lastLineOf(line, lines), section, parent });
+  }
+  return found;
+}
+
+function lastLineOf(start: Line, lines: Line[]): number {
+  const depth = headingOf(start)?.depth;
+  const indent = (line: Line) => line.text.search(/\S|$/);
+  const belongs = (line: Line) => {
+    const heading = headingOf(line);
+    if (depth) return !heading || (heading.depth > depth && !isTaskHeading(line) && !isPhaseTitle(heading.title));
+    if (heading || ASIDE.test(line.text)) return false;
+    // People indent sub-bullets by less than Markdown asks, so indentation counts as well as the item's own extent.
+    return line.number <= (start.itemEnd ?? 0) || line.text.trim() === '' || indent(line) > indent(start);
+  };
+  let end = start.number;
+  while (end < lines.length && belongs(lines[end]!)) end++;
+  return end;
+}
+
+/** Of the lines that start with one id, those that define the task. The others only mention it. */
+function definitions(all: Candidate[], recaps: Set<Section | undefined>): Candidate[] {
+  const prefer = (group: Candidate[], test: (candidate: Candidate) => boolean) =>
+    group.some(test) ? group.filter(test) : group;
+  const own = prefer(all, ({ parent, id }) => !parent || parent.id === id);
+  const marked = prefer(own, ({ shape, mark }) => shape !== 'bullet' || mark !== undefined);
+  const first = (shape: TaskLine['shape']) => {
+    const group = marked.filter((candidate) => candidate.shape === shape);
+    const outside = group.filter(({ section, parent, id }) => !recaps.has(section) && parent?.id !== id);
+    return outside.length > 0 ? outside : group.slice(0, 1);
+  };
+  return [...first('box'), ...first('heading'), ...first('bullet')].sort((a, b) => a.line - b.line);
+}
+
+/** Sections that list tasks again. A phase that restarts the numbering is not one: its tasks say something new. */
+function recapSections(candidates: Candidate[], byId: Map<string, Candidate[]>): Set<Section | undefined> {
+  const words = (text: string) => text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
+  const echoes = ({ id, description, section }: Candidate) => {
+    const original = byId.get(id)![0]!;
+    const known = new Set(words(original.description));
+    const own = words(description);
+    return original.section !== section && own.filter((word) => known.has(word)).length >= own.length * 0.8;
+  };
+  const original = new Set(candidates.filter((candidate) => !echoes(candidate)).map(({ section }) => section));
+  const repeats = (section: Section | undefined) =>
+    !original.has(section) && !lineage(section).some(({ title }) => isPhaseTitle(title));
+  const sections = new Set(candidates.map(({ section }) => section));
+  return new Set([...sections].filter((section) => isCommentary(section) || repeats(section)));
+}

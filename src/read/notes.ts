@@ -1,0 +1,90 @@
+import { type Diagnostic, didYouMean } from '../diagnostic.ts';
+import type { Declaration } from './declaration.ts';
+import type { Entry } from './entries.ts';
+import { REFERENCE } from './references.ts';
+import { type Scope, tasksMeant } from './scope.ts';
+import { ID } from './task-line.ts';
+
+const ASIDE = String.raw`(?:\s*[(（][^()（）\n]{0,80}[)）])?`;
+/** In "depends on T001, T004 can run in parallel" the last id starts a sentence of its own. */
+const ITEM = String.raw`${REFERENCE}(?!\s+(?:can|may|runs?)\b)`;
+const LIST = String.raw`${REFERENCE}(?:${ASIDE}(?:[\s,、，+&/#]|and\b|tasks?\b|と|和|(?<=\n\s*)-){1,20}${ITEM})*`;
+const FILLER = String.raw`(?:[\s:：(\[#-]|\b(?:the|tasks?|both|all|completion|completing|of|only|on)\b){0,20}`;
+const FIRM = String.raw`depend(?:s|ent|ing)?(?:\s+(?:up)?on)?|dependenc(?:y|ies)|deps?|depende de|dépend de|依存(?:関係)?|依赖于?|依賴|의존`;
+const WAITS = String.raw`requires?|needs?|after|once|blocked[\s-]by|waits? (?:for|on)|prerequisites?|前提`;
+const NOTE = new RegExp(
+  String.raw`(?<![A-Za-z])(?:(?<firm>${FIRM})|${WAITS}|(?<forward>blocks|before))${FILLER}(?<list>${LIST})` +
+    String.raw`|(?<postfix>${LIST})\s*(?:の?完了後|に依存|完成后|完成後|之后)`,
+  'gi',
+);
+/** All that follows "depends on" in its clause, for ids among other words and for stories. */
+const CLAUSE =
+  /\b(?:depends (?:up)?on|blocked by|(?<=[(\n]\s*)requires)\b((?:[^().;\n—]|\.(?=\S)|\([^()\n]*\)){1,200})/gi;
+const CLAUSE_END = new RegExp(
+  String.raw`\b(?:but|not|no|parallel\w*|independent\w*|blocks|before|unlike)\b|${ID}\s+(?:can|may|runs?)\b`,
+  'i',
+);
+const NEGATED = /\b(?:no|not|never|without|nor)\s+(?:\w+\s+){0,2}$|n't\s+$/i;
+/** "Will pass after T020" tells when a test turns green. */
+const OUTCOME = /\b(?:pass(?:es|ing)?|green|fail(?:s|ing)?|succeeds?|red|removed|enabled?)\b(?: \w+)?\s+$/i;
+/** "T007 depends on T006" is about another task. */
+const OTHER_SUBJECT = new RegExp(String.raw`${ID}(?: must \w+)?\s+$`);
+const PLAIN_START = /(?:^|[(（[\]:;.,—–-]|\b(?:run|do|done|start|only|must \w+|this))\s*$/i;
+
+/** Reads notes such as "(depends on T012, T013)" from the text of each task. */
+export function readNotes(entries: Entry[], scope: Scope) {
+  const { index, file } = scope;
+  const declarations: Declaration[] = [];
+  const errors: Diagnostic[] = [];
+  const warnings: Diagnostic[] = [];
+  entries.forEach((entry, self) => {
+    const body = entry.body.filter((line) => !line.hidden);
+    const head = [...entry.tags.map((tag) => `[${tag}]`), entry.description].join(' ');
+    const text = [head, ...body.map((line) => line.text)].join('\n').replace(/[*`]/g, '');
+    const placeOf = (offset: number) => {
+      const rows = text.slice(0, offset).split('\n');
+      const before = rows.at(-1)!.slice(-40);
+      const line = rows.length === 1 ? entry.line : body[rows.length - 2]!.number;
+      return { before, line, foreign: NEGATED.test(before) || OTHER_SUBJECT.test(before) };
+    };
+
+    for (const match of /T(?:ASK)?-?\d/.test(text) ? text.matchAll(NOTE) : []) {
+      const { firm, forward, list, postfix } = match.groups!;
+      const { before, line, foreign } = placeOf(match.index);
+      if (foreign || (!firm && OUTCOME.test(before))) continue;
+      const { named, ranged, unknown } = index.resolve((list ?? postfix!).replace(/[(（][^()（）]*[)）]/g, ' '));
+      for (const id of unknown) {
+        const message = `${entry.id} ${forward ? 'comes before' : 'depends on'} ${id}, which is not a task in this file.`;
+        const guess = didYouMean(id, index.ids.toSpliced(self, 1));
+        (firm ? errors : warnings).push({
+          code: 'unknown-dependency',
+          file,
+          line,
+          message,
+          fix: `${guess}Correct the id or remove it from the note.`,
+        });
+      }
+      // Prose mentions other tasks in passing, so a note against document order must be a plain one.
+      const plain = firm || postfix || PLAIN_START.test(before);
+      const inOrder = (task: number) => (forward ? task > self : task < self);
+      const onItself = firm && line === entry.line && named.includes(self);
+      const others = [...named, ...ranged].filter((task) => (task === self ? onItself : plain || inOrder(task)));
+      declarations.push(
+        forward
+          ? { before: [self], after: others, line, kind: 'statement' }
+          : { before: others, after: [self], line, kind: 'note' },
+      );
+    }
+
+    for (const match of text.matchAll(CLAUSE)) {
+      const { line, foreign } = placeOf(match.index);
+      const { tasks, whole } = tasksMeant(match[1]!.split(CLAUSE_END)[0]!, scope);
+      const earlier = tasks.filter(
+        (task) => task < self && !(whole && scope.tasks[task]!.story === scope.tasks[self]!.story),
+      );
+      if (!foreign && earlier.length > 0)
+        declarations.push({ before: earlier, after: [self], line, kind: 'statement' });
+    }
+  });
+  return { declarations, errors, warnings };
+}

@@ -1,0 +1,130 @@
+import { posix } from 'node:path';
+import { expand } from 'brace-expansion';
+import { BARE_FILES, EXTENSIONS, NOT_FILES, ROOT_FOLDERS } from './path-words.ts';
+
+/** A path in its normal form, and where the text names it. Folders end with a slash. */
+export interface Mention {
+  path: string;
+  start: number;
+  end: number;
+}
+
+// Scripts that are written without spaces count as part of a bare path only between its slashes and dots.
+const PLAIN = String.raw`[\w\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\p{M}.@~$+=\-/\\*?:#<>()\[\]]`;
+const WORD = new RegExp(
+  String.raw`(?:${PLAIN}|\{[^{}\s]{0,200}(?:, [^{}\s]{1,80}){0,20}\}|(?<=/)[\p{L}\d_-]{1,60}(?=\.[a-z]|/))+`,
+  'gu',
+);
+const QUOTED = /`([^`\n]+)`|"([^"\n]+)"/g;
+const LONGEST = 300;
+const ROUTE_VERB = /\b(?:GET|POST|PUT|PATCH|DELETE|HEAD)\s+`?$/;
+
+/** Every path that a text names. `roots` are the top folders that the file is known to use. */
+export function findPaths(text: string, roots: ReadonlySet<string> = new Set()): Mention[] {
+  const mentions: Mention[] = [];
+  const add = (word: string, start: number) => {
+    if (word.length > LONGEST || ROUTE_VERB.test(text.slice(Math.max(0, start - 10), start))) return;
+    const end = start + word.length;
+    // In "json/表" or a line that breaks after "missing/", the slash means "or".
+    if (
+      /^\w+\/$/.test(word) &&
+      /^(?:\p{L}|\n\s*\p{L})/u.test(text.slice(end, end + 20)) &&
+      !ROOT_FOLDERS.has(word.slice(0, -1))
+    )
+      return;
+    for (const path of readPath(word, roots)) mentions.push({ path, start, end });
+  };
+  const rest = text
+    .replace(/\b[a-z]{2,10}:\/\/[^\s`]+/g, (url) => ' '.repeat(url.length))
+    .replace(QUOTED, (span, code: string | undefined, quoted: string | undefined, start: number) => {
+      const inside = (code ?? quoted!).trim();
+      if (!isOnePath(inside)) return span;
+      add(inside, start + 1);
+      return ' '.repeat(span.length);
+    })
+    .replaceAll('](', '] ');
+  for (const match of rest.matchAll(WORD)) if (/[./\\]|[Ff]ile|[A-Z]{5}/.test(match[0])) add(match[0], match.index);
+  return mentions.sort((a, b) => a.start - b.start);
+}
+
+/** Quotes may hold a path with spaces or any script, but as often hold a command. */
+const isOnePath = (text: string) =>
+  text.length <= LONGEST &&
+  /^[\p{L}\p{M}\d_./\\-]+$|^[\p{L}\d_-]+[/\\][\p{L}\d_/\\-]*(?: [\p{L}\d][\p{L}\d_/\\-]*){1,4}\.\w+$/u.test(text);
+
+function readPath(word: string, roots: ReadonlySet<string>): string[] {
+  // "Foo.json()" is a call, "@scope/name" a package, and "~/.config" lies outside the project.
+  if (/^\(?(?:@[\w-]+\/[\w.-]+\W*$|~\/)|\.\w+\(/.test(word)) return [];
+  // A backslash before an underscore is Markdown's escape, unless it may be the separator of a Windows path.
+  const escaped = word.includes('/') || word.includes('\\_\\_');
+  const bare = unwrap((escaped ? word.replace(/\\(?=[_*[\]])/g, '') : word).replaceAll('\\', '/'));
+  // "door.h/.cpp" is short for "door.{h,cpp}".
+  const braced = bare.replace(/\.(\w+)\/\.?(\w+)$/, (all, first, second) =>
+    EXTENSIONS.has(first) && EXTENSIONS.has(second) ? `.{${first},${second}}` : all,
+  );
+  return expand(braced.replaceAll(', ', ','), { max: 64 }).flatMap((choice) => {
+    // "a.ts/b.ts" names two files.
+    const segments = choice.split('/');
+    const names = segments.length > 1 && segments.every(isFileName) ? segments : [choice];
+    return names.flatMap((name) => classify(name, roots) ?? []);
+  });
+}
+
+/** Takes off the punctuation, emphasis, label and line numbers around a path. */
+function unwrap(word: string): string {
+  let path = word.replace(/^\W*[A-Za-z]{2,}\**[:=]\**(?=[\w./])(?!\d+\b)/, '');
+  for (let previous = ''; path !== previous; ) {
+    previous = path;
+    path = path
+      .replace(/(?<=[\w/])(?:::.*|#.*|:L?\d[\d:,L-]*|:[A-Za-z_][\w.]*(?:\(\))?)$/, '')
+      .replace(/[.:?=~]+$|^[:=#+>]+|^~~/, '')
+      .replace(/^\*\*(?!\/)|(?<![/*])\*\*$/, '')
+      .replace(/^([*_])(.+\.\w+)\1$/, '$2');
+    for (const [open, close] of ['()', '[]', '<>'] as const) {
+      const surplus = path.split(open!).length - path.split(close!).length;
+      const wrapped = path.startsWith(open!) && path.endsWith(close!) && surplus === 0;
+      if (wrapped || (surplus < 0 && path.endsWith(close!))) path = path.slice(0, -1);
+      if (wrapped || surplus > 0)
+        path = path.startsWith(open!) ? path.slice(1) : path.slice(0, path.lastIndexOf(open!));
+    }
+  }
+  return path;
+}
+
+function isFileName(name: string): boolean {
+  if (BARE_FILES.test(name)) return true;
+  const extension = /[^.]\.([a-z\d]+|R)$/.exec(name)?.[1];
+  return extension !== undefined && EXTENSIONS.has(extension.toLowerCase());
+}
+
+function classify(word: string, roots: ReadonlySet<string>): string | undefined {
+  const path = normalPath(word);
+  const segments = path.split('/').filter(Boolean);
+  const name = segments.at(-1);
+  if (!name || !/[\p{L}]/u.test(path) || /^[\w.-]+\.(?:com|org|io|net|dev|in)\//.test(path)) return undefined;
+  if (segments.length === 1 && !path.endsWith('/')) {
+    // "Node.js" is a library, but a lower-case "auth.js" may well be a file.
+    const library = NOT_FILES.test(name) && (/^[A-Z]|^node\.js$/.test(name) || !name.endsWith('.js'));
+    return isFileName(name) && !library ? path : undefined;
+  }
+  if (segments.every((segment) => NOT_FILES.test(segment) || /^[A-Z]\w*$/.test(segment)) && NOT_FILES.test(name))
+    return undefined;
+  if (isFileName(name) && !path.endsWith('/')) return path;
+  const rooted = ROOT_FOLDERS.has(segments[0]!) || roots.has(segments[0]!);
+  if (word.startsWith('/') && (!rooted || segments[0] === 'api')) return undefined;
+  if (path.endsWith('/') || (rooted && path.includes('*'))) return path;
+  if (/\w\.[a-z]{2,10}$|^\.\w+$/.test(name) && (rooted || segments.length > 2)) return path;
+  // "client/server" and "test/lint" are prose; "src/models" and "tests/unit/cli" are folders.
+  const prose =
+    segments.length === 2 &&
+    !/^(?:src|lib|bin|docs|tests|packages|crates|apps|specs|scripts|cmd|pkg|internal|\.\w+)$/.test(segments[0]!);
+  return (rooted && !prose) || word.startsWith('./') ? path : undefined;
+}
+
+/** Forward slashes, relative, with no `.` or `..` steps. */
+export function normalPath(path: string): string {
+  return posix
+    .normalize(path.normalize('NFC').replaceAll('\\', '/'))
+    .replace(/^(?:[A-Za-z]:|<[^/]*>|\$\{?[\w.]+\}?|@)\//, '')
+    .replace(/^(?:\.{0,3}\/)+/, '');
+}

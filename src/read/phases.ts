@@ -1,0 +1,66 @@
+import type { Entry } from './entries.ts';
+import { isPhaseTitle, lineage, type Section } from './sections.ts';
+
+export interface Phase {
+  title: string;
+  line: number;
+  /** "3" or "3.1" in "Phase 3.1", by which the Dependencies section may name it. */
+  number: string | undefined;
+  /** The user stories that it builds; none for any other kind of phase. */
+  stories: string[];
+  /** Polish and the like: it follows the feature rather than builds it. */
+  closing: boolean;
+}
+
+const STORY =
+  /(?:\bUS|\bUser Stor(?:y|ies)|\bStory|ユーザーストーリー|用户故事|使用者故事)[\s-]*(\d+[a-z]?(?:\s*(?:[+&,/]|and)\s*\d+\b)*)/gi;
+const NUMBERED = /^\P{L}*[\p{L} ]*?\s*(\d+(?:\.\d+)*[a-z]?|\b[A-Z]\b)\s*[:：.\-–—]*\s*(.*)$/u;
+const SHARED = /\b(?:set-?up|foundation(?:al|s)?|prerequisites?|shared|infrastructure)\b|基盤|セットアップ|基础|基礎/i;
+const CLOSING = /\b(?:polish|cross-cutting|convergence|final|wrap-up|clean-?up|hardening)\b|仕上げ|收尾/i;
+
+/** The stories that a text names, as `US1`. */
+export function storiesIn(text: string): string[] {
+  const numbers = [...text.matchAll(STORY)].flatMap((match) => match[1]!.match(/\d+[a-z]?(?![a-z])/gi) ?? []);
+  return [...new Set(numbers.map((number) => `US${number.replace(/^0+(?=\d)/, '').toLowerCase()}`))];
+}
+
+/** The phase of each entry. Entries of one phase share one object. */
+export function phasesOf(entries: Entry[]): Phase[] {
+  const paths = entries.map((entry) => lineage(entry.section));
+  // Without the word "Phase", the phases are the outermost headings that divide the tasks.
+  let level = 0;
+  while (paths.every((path) => path.length > level + 1 && path[level] === paths[0]![level])) level++;
+  const headings = paths.map((path) => path.find(({ title }) => isPhaseTitle(title)) ?? path[level] ?? path.at(-1));
+
+  const phases: Phase[] = [];
+  for (let start = 0, end = 0; start < entries.length; start = end) {
+    while (end < entries.length && headings[end] === headings[start]) end++;
+    const phase = describePhase(headings[start], entries.slice(start, end));
+    for (let index = start; index < end; index++) phases.push(phase);
+  }
+  return phases;
+}
+
+function describePhase(heading: Section | undefined, entries: Entry[]): Phase {
+  const written = (heading?.title ?? '').replace(/\*\*/g, '');
+  const numbered = isPhaseTitle(written) ? NUMBERED.exec(written) : null;
+  const title = numbered?.[2] || written;
+  // "User Story 2 - Guided setup" is a story; "Foundational (blocks US1)" and "Polish for US1" are not.
+  const beforeStory = title.split(STORY)[0]!;
+  const closing = CLOSING.test(beforeStory);
+  return {
+    title,
+    line: heading?.line ?? entries[0]!.line,
+    number: numbered?.[1],
+    stories: closing || SHARED.test(beforeStory) ? [] : storiesOf(title, entries),
+    closing,
+  };
+}
+
+function storiesOf(title: string, entries: Entry[]): string[] {
+  const tagged = entries.map((entry) => storiesIn(entry.tags.join(' '))).filter((stories) => stories.length > 0);
+  const tags = [...new Set(tagged.flat())];
+  const named = storiesIn(title);
+  if (named.length > 0) return [...new Set([...named, ...tags])];
+  return tags.length === 1 && tagged.length * 2 > entries.length ? tags : [];
+}

@@ -1,0 +1,42 @@
+import { type Phase, storiesIn } from './phases.ts';
+import type { IdIndex } from './references.ts';
+
+/** What the names in a note or statement can refer to. */
+export interface Scope {
+  index: IdIndex;
+  /** The phase and the story of each task. */
+  tasks: { phase: Phase; story: string | null }[];
+  file: string;
+}
+
+export const phaseNumbers = (text: string) => [...text.matchAll(/\bPhase (\d+(?:\.\d+)*)/gi)].map((match) => match[1]);
+
+export interface Side {
+  tasks: number[];
+  unknown: string[];
+  /** It names whole stories, not single tasks. */
+  whole: boolean;
+}
+
+/** Tasks if the text names any, else stories, else story phases. Other phases are in order anyway. */
+export function tasksMeant(text: string, { index, tasks }: Scope): Side {
+  const { named, ranged, unknown } = index.resolve(text);
+  if (named.length + ranged.length + unknown.length > 0)
+    return { tasks: [...new Set([...named, ...ranged])], unknown, whole: false };
+  const stories = storiesIn(
+    text.replace(/US(\d+)\s*[-–]\s*US(\d+)/g, (_, low, high) => storyRange(Number(low), Number(high))),
+  );
+  const numbers = phaseNumbers(text);
+  if (stories.length + numbers.length === 0) return { tasks: [], unknown: [], whole: true };
+  const inStoryPhase = new Set(tasks.flatMap(({ phase }) => phase.stories));
+  const meant = ({ phase, story }: Scope['tasks'][number]) =>
+    stories.length === 0
+      ? phase.stories.length > 0 && numbers.includes(phase.number)
+      : // A polish task tagged with a story is no part of what the next story waits for.
+        stories.includes(story ?? '') && (phase.stories.length > 0 || !inStoryPhase.has(story!));
+  return { tasks: tasks.flatMap((task, position) => (meant(task) ? [position] : [])), unknown: [], whole: true };
+}
+
+function storyRange(low: number, high: number): string {
+  return Array.from({ length: Math.min(high - low + 1, 100) }, (_, step) => `US${low + step}`).join(' ');
+}

@@ -1,0 +1,80 @@
+import { describe, expect, test } from 'vitest';
+import { read } from '../support/lists.ts';
+
+const task = (text: string) => read(`T001 ${text}`).tasks[0]!;
+
+describe('written paths', () => {
+  test.each([
+    ['Edit ./src/a.py:12-20, `src\\b.py` and src/c.py::add.', ['src/a.py', 'src/b.py', 'src/c.py']],
+    [
+      'Create src/pkg/__init__.py, src/lib/\\_\\_main\\_\\_.py and **src/x.py**',
+      ['src/pkg/__init__.py', 'src/lib/__main__.py', 'src/x.py'],
+    ],
+    ['Create src\\pkg\\__init__.py', ['src/pkg/__init__.py']],
+    ['Create app/(shop)/[id]/page.tsx (the page)', ['app/(shop)/[id]/page.tsx']],
+    ['Add the parser (src/parse.ts) and [docs](docs/a.md)', ['src/parse.ts', 'docs/a.md']],
+    ['Create src/{a, b}.ts', ['src/a.ts', 'src/b.ts']],
+    ['Update docs/*.md, src/**/*.css and tests/unit/', ['docs/*.md', 'src/**/*.css', 'tests/unit/']],
+    ['Add Dockerfile, .gitignore and .env.example', ['Dockerfile', '.gitignore', '.env.example']],
+    ['Create `Assets/My Scripts/Door.cs` and docs/résumé.md', ['Assets/My Scripts/Door.cs', 'docs/résumé.md']],
+    ['src/loans.tsに実装（docs/設計.md）', ['src/loans.ts', 'docs/設計.md']],
+    ['Create User.cs and Role.cs in src/Models/', ['src/Models/User.cs', 'src/Models/Role.cs']],
+    ['Create src/index.ts in server/', ['server/src/index.ts']],
+    ['Create user.py in src/models/user.py', ['src/models/user.py']],
+    [
+      'Serve POST /api/login and GET /feed.xml with Node.js and/or Vue.js, e.g. res.json() at https://example.com/a.html',
+      [],
+    ],
+    ['Send application/json to the client/server pair with @scope/name', []],
+    ['Build src/a.ts per plan.md and contracts/api.yaml, following the pattern in deps.py', ['src/a.ts']],
+    ['Implement the retry pattern in src/retry.ts', ['src/retry.ts']],
+    ['Document the API with examples in README.md', ['README.md']],
+    ['Create the following: a.ts', ['a.ts']],
+    ['Apply the same pattern in src/b.py', ['src/b.py']],
+    ['Create bin/deploy and src/door.h/.cpp', ['bin/deploy', 'src/door.h', 'src/door.cpp']],
+    ['Remove unused imports from src/a.ts', ['src/a.ts']],
+    ['Run quickstart.md validation', []],
+    ['Update quickstart.md and research.md', ['quickstart.md', 'research.md']],
+    ['Create contracts/Token.sol', ['contracts/Token.sol']],
+    ['Run `cargo add serde`', ['Cargo.toml', 'Cargo.lock']],
+  ])('%s', (text, writes) => {
+    expect(task(text).writes).toEqual(writes);
+  });
+});
+
+describe('kinds of work', () => {
+  test.each([
+    ['Run the full test suite', 'checkOnly wholeTree'],
+    ['Run `npm run lint` and fix any issues', 'checkOnly wholeTree'],
+    ['Run prettier to format all source files', 'checkOnly wholeTree'],
+    ['Code cleanup and refactoring', 'wholeTree'],
+    ['Run `pytest tests/unit/test_a.py`', 'checkOnly'],
+    ['Verify that src/a.ts exports the type', 'checkOnly'],
+    ['Run the benchmark and record the result in docs/speed.md', ''],
+    ['Validate the input in src/form.ts', ''],
+    ['Execute the hooks in order in src/up.rs', ''],
+    ['Audit and fix the labels', ''],
+    ['Validate ci.yml by running the parser', 'checkOnly'],
+    ['`cargo test --release`, clean', 'checkOnly wholeTree'],
+    ['Run clippy for code quality', 'checkOnly wholeTree'],
+    ['Verify code formatting', 'checkOnly wholeTree'],
+    ['Update all internal imports', 'wholeTree'],
+    ['Run all tests in tests/a.test.ts', 'checkOnly'],
+    ['Ensure the default colour is Black', ''],
+    ['Test that the cache expires', ''],
+    ['Verify the limit in tests/limit.test.ts', 'test'],
+    ['Write unit tests for the parser', 'test'],
+    ['Configure eslint for the project', ''],
+    ['Test the upload by hand on a phone', 'manual'],
+    ['Manually verify the print layout', 'checkOnly manual'],
+    ['Add a manual override in src/a.ts', ''],
+    ['Install zod and dayjs', 'installs'],
+    ['Add dependency injection in src/app.ts', ''],
+    ['Document `npm install` in README.md', ''],
+  ])('%s', (text, kinds) => {
+    const read = task(text);
+    expect(
+      (['checkOnly', 'wholeTree', 'manual', 'test', 'installs'] as const).filter((kind) => read[kind]).join(' '),
+    ).toBe(kinds);
+  });
+});
