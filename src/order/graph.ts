@@ -1,0 +1,155 @@
+import { basename } from 'node:path';
+import { type Diagnostic, Refusal } from '../diagnostic.ts';
+import type { Task, TaskList } from '../read/task-list.ts';
+import type { Review } from '../review/review.ts';
+import { Bits } from './bits.ts';
+import { positionCauses } from './position.ts';
+import { type Cause, Precedence } from './precedence.ts';
+import { safeguards } from './safeguards.ts';
+import { sameFile } from './same-file.ts';
+import { isolateWholeTree } from './whole-tree.ts';
+
+export interface Graph {
+  /** As the review corrects them. */
+  tasks: Task[];
+  order: Precedence;
+  /** The file that a cause's line is in. */
+  sourceOf(cause: Cause): string;
+  warnings: Diagnostic[];
+}
+
+/** `firm` leaves out every edge that is only assumed. It is for checking reviews, not for plans. */
+export type Ordering = 'cautious' | 'loose' | 'firm';
+
+const MAX_CONTRADICTIONS = 10;
+
+/** Applies the ordering rules from the strongest to the weakest. An edge that would close a cycle gives way. */
+export function buildGraph(list: TaskList, review: Review, ordering: Ordering): Graph {
+  const tasks = list.tasks.map((task, at): Task => {
+    const { writes, checkOnly, wholeTree = task.wholeTree, manual = task.manual } = review.entries.get(at) ?? {};
+    return {
+      ...task,
+      writes: writes ?? task.writes,
+      checkOnly: checkOnly ?? (task.checkOnly || writes?.length === 0),
+      wholeTree,
+      manual,
+    };
+  });
+  const files = sameFile(tasks, list.file, (task) => review.entries.get(task)?.writes !== undefined);
+  const graph: Graph = {
+    tasks,
+    order: new Precedence(tasks.length),
+    sourceOf: (cause) => (cause.inReview ? review.file : list.file),
+    warnings: files.warnings,
+  };
+  for (const cause of declared(list, 'note')) {
+    const [other] = graph.order.add(cause);
+    if (other !== undefined) throw new Refusal(cycle(graph, cause, other));
+  }
+
+  const firm = [...declared(list, 'statement'), ...files.causes];
+  const assumed = ordering === 'firm' ? [] : positionCauses(list, ordering === 'cautious');
+  const reviewed = [...review.entries].flatMap(([task, { needs, line }]): Cause[] =>
+    needs
+      ? [
+          {
+            task,
+            on: new Bits(tasks.length, needs),
+            reason: 'reviewed',
+            detail: 'the review says so',
+            line,
+            inReview: true,
+          },
+        ]
+      : [],
+  );
+  const weak = reviewed.length > 0 && ordering !== 'firm' ? afterReview(list, tasks, review, firm, assumed) : assumed;
+  const contradicted = new Set<number>();
+  for (const cause of [...firm, ...reviewed, ...weak]) {
+    const other = graph.order.add(cause).find((task) => !tasks[task]!.done);
+    const tell =
+      cause.reason === 'reviewed' || (contradicted.size < MAX_CONTRADICTIONS && !contradicted.has(cause.task));
+    if (other === undefined || tasks[cause.task]!.done || cause.reason === 'safeguard' || !tell) continue;
+    contradicted.add(cause.task);
+    graph.warnings.push(contradiction(graph, cause, other));
+  }
+  if (ordering !== 'firm')
+    isolateWholeTree(tasks, graph.order, (task) => review.entries.get(task)?.needs !== undefined);
+  return graph;
+}
+
+function declared({ tasks, declarations }: TaskList, kind: 'note' | 'statement'): Cause[] {
+  const detail = kind === 'note' ? 'a note on the task' : 'stated in the task list';
+  return declarations
+    .filter((declaration) => declaration.kind === kind)
+    .flatMap(({ before, after, line }) => {
+      const on = new Bits(tasks.length, before);
+      return after.map((task): Cause => ({ task, on, reason: 'declared', detail, line }));
+    });
+}
+
+/** What is left of the assumed edges once a review has replaced those into the tasks that it covers. */
+function afterReview(list: TaskList, tasks: Task[], review: Review, firm: Cause[], assumed: Cause[]): Cause[] {
+  const isReviewed = (task: number) => review.entries.get(task)?.needs !== undefined;
+  const unseen = new Bits(tasks.length, review.unseen);
+  const kept = assumed.flatMap((cause) => {
+    if (!isReviewed(cause.task)) return [cause];
+    // A review cannot have ruled out a task that was added after it.
+    return review.entries.get(cause.task)!.stamped ? [{ ...cause, on: cause.on.copy().keepOnly(unseen) }] : [];
+  });
+
+  // An unreviewed task keeps what it waited for through other tasks, too: their reviews may have cut those chains.
+  const inherited: Cause[] = [];
+  if (tasks.some((_, task) => !isReviewed(task))) {
+    const before = new Precedence(tasks.length);
+    for (const cause of [...declared(list, 'note'), ...firm, ...assumed]) before.add(cause);
+    tasks.forEach(({ line }, task) => {
+      const detail = 'it has no review, so it keeps all its cautious predecessors';
+      if (!isReviewed(task)) inherited.push({ task, on: before.ancestors[task]!, reason: 'list order', detail, line });
+    });
+  }
+
+  const guarded = safeguards(tasks)
+    .filter(({ task }) => isReviewed(task))
+    .map(
+      ({ task, on, detail }): Cause => ({
+        task,
+        on: new Bits(tasks.length, on).deleteAll(new Bits(tasks.length, review.entries.get(task)!.notNeeds)),
+        reason: 'safeguard',
+        detail,
+        line: tasks[task]!.line,
+      }),
+    );
+  return [...kept, ...inherited, ...guarded];
+}
+
+/** Each hop of a shortest chain by which `to` waits for `from`, in words. */
+export function hops(graph: Graph, from: number, to: number): string[] {
+  return graph.order.chain(from, to).map((hop) => describeEdge(graph, hop.from, hop.cause));
+}
+
+export function describeEdge({ tasks, sourceOf }: Graph, from: number, cause: Cause): string {
+  return `${tasks[cause.task]!.id} waits for ${tasks[from]!.id} (${cause.reason}: ${cause.detail}, ${basename(sourceOf(cause))}:${cause.line})`;
+}
+
+function cycle(graph: Graph, cause: Cause, other: number): Diagnostic {
+  const all = [describeEdge(graph, other, cause), ...hops(graph, cause.task, other).reverse()];
+  return {
+    code: 'cycle',
+    file: graph.sourceOf(cause),
+    line: cause.line,
+    message: `The notes on these tasks form a cycle:\n${all.map((hop) => `  ${hop}\n`).join('')}`,
+    fix: 'Remove one of the notes.',
+  };
+}
+
+function contradiction(graph: Graph, cause: Cause, other: number): Diagnostic {
+  const [id, otherId] = [graph.tasks[cause.task]!.id, graph.tasks[other]!.id];
+  const chain = other === cause.task ? ['a task cannot wait for itself'] : hops(graph, cause.task, other);
+  return {
+    code: cause.reason === 'reviewed' ? 'review-cycle' : 'edge-gave-way',
+    file: graph.sourceOf(cause),
+    line: cause.line,
+    message: `${id} would wait for ${otherId} (${cause.reason}: ${cause.detail}), but that gives way: ${chain.join('; ')}.`,
+  };
+}

@@ -1,0 +1,53 @@
+import type { Phase } from '../read/phases.ts';
+import type { Task, TaskList } from '../read/task-list.ts';
+import { Bits } from './bits.ts';
+import type { Cause } from './precedence.ts';
+
+/** For each task, the first task of its unbroken `[P]` run under one subheading; itself if it is in none. */
+export function parallelRuns(tasks: Task[]): number[] {
+  const starts: number[] = [];
+  tasks.forEach(({ parallel, section, phase }, at) => {
+    const above = tasks[at - 1];
+    starts.push(
+      parallel && above?.parallel && above.section === section && above.phase === phase ? starts[at - 1]! : at,
+    );
+  });
+  return starts;
+}
+
+/** Story phases run side by side unless they build the same story. Every other phase is a barrier. */
+export const phaseWaits = (later: Phase, earlier: Phase) =>
+  later.stories.length === 0 ||
+  earlier.stories.length === 0 ||
+  later.stories.some((story) => earlier.stories.includes(story));
+
+/** The edges that follow from where tasks stand in the file. A review may replace these. */
+export function positionCauses({ tasks, declarations }: TaskList, listOrder: boolean): Cause[] {
+  const causes: Cause[] = [];
+  const none = () => new Bits(tasks.length);
+  const runs = parallelRuns(tasks);
+  const members = new Map<Phase, Bits>();
+  let [earlierPhases, aboveRun, tests] = [none(), none(), none()];
+  tasks.forEach(({ phase, line, story, test }, task) => {
+    if (!members.has(phase)) {
+      [earlierPhases, tests] = [none(), none()];
+      for (const [earlier, set] of members) if (phaseWaits(phase, earlier)) earlierPhases.addAll(set);
+      members.set(phase, none());
+    }
+    if (runs[task] === task) aboveRun = members.get(phase)!.copy();
+    if (story && !test)
+      causes.push({ task, on: tests.copy(), reason: 'tests first', detail: 'tests precede the implementation', line });
+    const detail = `${phase.title || 'its phase'} waits for earlier phases`;
+    causes.push({ task, on: earlierPhases, reason: 'phase', detail, line: phase.line });
+    if (listOrder)
+      causes.push({ task, on: aboveRun, reason: 'list order', detail: 'listed later, and not in one [P] run', line });
+    members.get(phase)!.add(task);
+    if (test) tests.add(task);
+  });
+  for (const { before, after, line, kind } of declarations) {
+    if (kind !== 'hint') continue;
+    const on = new Bits(tasks.length, before);
+    for (const task of after) causes.push({ task, on, reason: 'phase', detail: 'its story builds on the other', line });
+  }
+  return causes;
+}
