@@ -1,0 +1,96 @@
+import { type Diagnostic, didYouMean, Refusal } from '../diagnostic.ts';
+import { checked, checkedYaml, parseYaml } from '../yaml-file.ts';
+import { COMPLEXITIES, DEFAULTS, type Layer, layerSchema, type Settings, UNUSED_SOLVER_KEYS } from './schema.ts';
+
+export interface Source {
+  /** A file, a variable or a flag. */
+  name: string;
+  layer: Layer;
+}
+
+export interface SettingsInForce {
+  settings: Settings;
+  /** Where each setting that is not at its default came from, by dotted key. */
+  sources: Record<string, string>;
+  notes: Diagnostic[];
+}
+
+export const fromFile = (text: string, file: string): Source => ({
+  name: file,
+  layer: checkedYaml(layerSchema, parseYaml(text, file)),
+});
+
+/** One setting, by its dotted key, from a flag or a variable. */
+export function fromText(name: string, key: string, value: string): Source {
+  const nested = key.split('.').reduceRight<unknown>((inner, step) => ({ [step]: inner }), value);
+  return { name, layer: checked(layerSchema, nested, () => ({ name })) };
+}
+
+/** The settings that hold a single value. */
+export const SCALAR_KEYS = [
+  ...['workers', 'max_tasks_per_worker', 'round_overhead', 'ordering', 'test_command', 'commit_per_round'],
+  ...['seconds_per_unit', 'token_unit', 'default_skill'],
+  ...['time_limit', 'objective', 'makespan_weight', 'cost_weight', 'stochastic_quantile'].map((key) => `solver.${key}`),
+  ...COMPLEXITIES.map((key) => `token_estimates.${key}`),
+];
+const PREFIX = 'SPECKIT_SCHEDULE_';
+
+export function fromEnvironment(environment: Record<string, string | undefined>): Source[] {
+  const keys = new Map(SCALAR_KEYS.map((key) => [PREFIX + key.replace('.', '_').toUpperCase(), key]));
+  return Object.entries(environment)
+    .filter(([name, value]) => name.startsWith(PREFIX) && value)
+    .map(([name, value]) => {
+      const key = keys.get(name);
+      if (key) return fromText(name, key, value!);
+      const fix = `${didYouMean(name, [...keys.keys()])}Correct or unset it.`;
+      throw new Refusal({ code: 'bad-value', message: `The variable ${name} is not a setting.`, fix });
+    });
+}
+
+/** Lays the sources over the defaults; the last one wins. */
+export function combine(sources: Source[]): SettingsInForce {
+  const settings = structuredClone(DEFAULTS);
+  const origins: Record<string, string> = {};
+  const unused = new Set<string>();
+  for (const { name, layer } of sources) {
+    const {
+      format: _,
+      output,
+      solver: { token_unit, ...solver } = {},
+      token_estimates,
+      complexity_verbs,
+      ...top
+    } = layer;
+    const assign = (target: object, values: object | undefined, prefix: string) => {
+      for (const [key, value] of Object.entries(values ?? {})) {
+        if (value === undefined) continue;
+        if (key in UNUSED_SOLVER_KEYS) unused.add(prefix + key);
+        else {
+          Object.assign(target, { [key]: value });
+          origins[prefix + key] = name;
+        }
+      }
+    };
+    if (output !== undefined) unused.add('output');
+    assign(settings, { token_unit, ...top }, '');
+    assign(settings.solver, solver, 'solver.');
+    assign(settings.token_estimates, token_estimates, 'token_estimates.');
+    // A verb that a source gives to one class leaves the others.
+    const moved = Object.values(complexity_verbs ?? {}).flat();
+    for (const key of COMPLEXITIES)
+      settings.complexity_verbs[key] = settings.complexity_verbs[key].filter((verb) => !moved.includes(verb));
+    assign(settings.complexity_verbs, complexity_verbs, 'complexity_verbs.');
+  }
+
+  const notes: Diagnostic[] = [];
+  if (unused.size > 0) {
+    const message = `These settings of the Python extension have no effect here: ${[...unused].join(', ')}.`;
+    notes.push({ code: 'unused-settings', message, fix: 'You can delete them.' });
+  }
+  if (settings.agents.length > 0) {
+    const message =
+      'The settings list agents, so the lanes are those agents; workers and max_tasks_per_worker are ignored.';
+    notes.push({ code: 'portfolio', message });
+  }
+  return { settings, sources: origins, notes };
+}

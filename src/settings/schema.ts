@@ -1,0 +1,141 @@
+import * as v from 'valibot';
+import { formatOne, listOf, mapping, numberFrom, text, yesOrNo } from '../yaml-file.ts';
+
+export const COMPLEXITIES = ['simple', 'medium', 'complex', 'review'] as const;
+export type Complexity = (typeof COMPLEXITIES)[number];
+
+export const MAX_WORKERS = 64;
+
+const oneOf = <const Options extends string[]>(...options: Options) =>
+  v.pipe(text, v.toLowerCase(), v.picklist(options, `must be one of ${options.join(', ')}`));
+
+const perComplexity = <Value extends v.GenericSchema>(value: Value) =>
+  mapping({
+    simple: v.optional(value),
+    medium: v.optional(value),
+    complex: v.optional(value),
+    review: v.optional(value),
+  });
+
+const estimate = v.pipe(
+  v.unknown(),
+  v.transform((input) => (typeof input === 'object' ? input : { mean: input })),
+  mapping({ mean: numberFrom(1, 10_000_000), std_dev: v.optional(numberFrom(0, 10_000_000), 0) }),
+);
+
+const label = v.pipe(v.union([v.string(), v.number()], 'must be text'), v.transform(String), text);
+
+const agent = mapping({
+  id: label,
+  provider: v.optional(label),
+  model: v.optional(label),
+  skills: v.optional(listOf(label), ['*']),
+  kappa: v.optional(numberFrom(1, 1_000_000, true)),
+  context_budget: v.optional(numberFrom(0.001, 1_000_000)),
+  speed_factor: v.optional(numberFrom(0.01, 100), 1),
+  price_per_1k_tokens: v.optional(numberFrom(0, 1_000_000), 0),
+});
+
+const tokenUnit = v.optional(numberFrom(1, 1_000_000));
+const unused = v.optional(v.unknown());
+
+/** Keys of the Python extension that load but mean nothing here. */
+export const UNUSED_SOLVER_KEYS = {
+  num_workers: unused,
+  symmetry_breaking: unused,
+  warm_start: unused,
+  horizon_multiplier: unused,
+  anytime: unused,
+  random_seed: unused,
+};
+
+/** One source of settings. Every key is optional. */
+export const layerSchema = mapping({
+  format: formatOne,
+  workers: v.optional(numberFrom(1, MAX_WORKERS, true)),
+  max_tasks_per_worker: v.optional(numberFrom(0, 1_000_000, true)),
+  round_overhead: v.optional(numberFrom(0, 1_000_000, true)),
+  ordering: v.optional(oneOf('cautious', 'loose')),
+  test_command: v.optional(
+    v.union([v.pipe(v.string(), v.trim()), v.array(label)], 'must be a command, or a list of its words'),
+  ),
+  commit_per_round: v.optional(yesOrNo),
+  seconds_per_unit: v.optional(numberFrom(0.000001, 1_000_000)),
+  token_unit: tokenUnit,
+  token_estimates: v.optional(perComplexity(estimate)),
+  complexity_verbs: v.optional(perComplexity(listOf(v.pipe(text, v.toLowerCase())))),
+  agents: v.optional(
+    v.pipe(
+      v.array(agent, 'must be a list of agents'),
+      v.maxLength(MAX_WORKERS, `may hold at most ${MAX_WORKERS} agents.`),
+      v.checkItems(
+        ({ id }, at, all) => all.findIndex((other) => other.id === id) === at,
+        'repeats an id. Give each agent its own.',
+      ),
+    ),
+  ),
+  skill_rules: v.optional(v.array(mapping({ pattern: text, skill: label }), 'must be a list of {pattern, skill}')),
+  default_skill: v.optional(label),
+  solver: v.optional(
+    mapping({
+      time_limit: v.optional(numberFrom(0.01, 86_400)),
+      objective: v.optional(oneOf('lexicographic', 'weighted', 'cost_aware')),
+      makespan_weight: v.optional(numberFrom(0, 1_000_000)),
+      cost_weight: v.optional(numberFrom(0, 1_000_000)),
+      stochastic_quantile: v.optional(numberFrom(0.0001, 0.9999)),
+      token_unit: tokenUnit,
+      ...UNUSED_SOLVER_KEYS,
+    }),
+  ),
+  output: unused,
+});
+
+export type Layer = v.InferOutput<typeof layerSchema>;
+export type AgentSettings = v.InferOutput<typeof agent>;
+
+export interface Settings {
+  workers: number;
+  max_tasks_per_worker: number;
+  round_overhead: number;
+  ordering: 'cautious' | 'loose';
+  test_command?: string | string[];
+  commit_per_round: boolean;
+  seconds_per_unit?: number;
+  token_unit: number;
+  token_estimates: Record<Complexity, { mean: number; std_dev: number }>;
+  complexity_verbs: Record<Complexity, string[]>;
+  agents: AgentSettings[];
+  skill_rules: { pattern: string; skill: string }[];
+  default_skill?: string;
+  solver: {
+    time_limit?: number;
+    objective: 'lexicographic' | 'weighted' | 'cost_aware';
+    makespan_weight: number;
+    cost_weight: number;
+    stochastic_quantile: number;
+  };
+}
+
+export const DEFAULTS: Settings = {
+  workers: 3,
+  max_tasks_per_worker: 0,
+  round_overhead: 10,
+  ordering: 'cautious',
+  commit_per_round: false,
+  token_unit: 100,
+  token_estimates: {
+    simple: { mean: 1500, std_dev: 0 },
+    medium: { mean: 3500, std_dev: 0 },
+    complex: { mean: 6000, std_dev: 0 },
+    review: { mean: 2000, std_dev: 0 },
+  },
+  complexity_verbs: {
+    simple: ['add', 'update', 'rename', 'move', 'import', 'export', 'configure'],
+    medium: [],
+    complex: ['design', 'architect', 'integrate', 'migrate', 'optimize'],
+    review: ['review', 'validate', 'verify', 'analyze', 'audit'],
+  },
+  agents: [],
+  skill_rules: [],
+  solver: { objective: 'lexicographic', makespan_weight: 100, cost_weight: 0, stochastic_quantile: 0.5 },
+};

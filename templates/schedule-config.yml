@@ -1,0 +1,36 @@
+# Settings for the schedule extension. Every key is optional, and the first values shown are the defaults.
+# Later sources win: this file, .specify/schedule/schedule-config.yml, local-config.yml beside this file,
+# SPECKIT_SCHEDULE_* variables, flags.
+
+# Most subagents in one round.
+# workers: 3
+
+# Most tasks for one subagent in one round. 0 is no cap; a small cap adds launches.
+# max_tasks_per_worker: 0
+
+# What starting a round costs, in time units. An ordinary task is 35.
+# round_overhead: 10
+
+# cautious keeps list order wherever no review says better. loose drops it, and misses real dependencies.
+# ordering: cautious
+
+# Have the orchestrator commit after each round that passes its tests.
+# commit_per_round: false
+
+# The rest are examples.
+
+# Run once after each round. Without it, the agent finds the command in the feature's plan.
+# test_command: npm test
+
+# Seconds for the search. Without it, a fixed number of steps.
+# solver:
+#   time_limit: 30
+
+# Different agents instead of identical workers.
+# agents:
+#   - { id: strong, model: opus, skills: ["*"], price_per_1k_tokens: 0.025 }
+#   - { id: quick, model: haiku, skills: [docs, test], speed_factor: 1.5, price_per_1k_tokens: 0.005 }
+# skill_rules:
+#   - { pattern: tests/, skill: test }
+#   - { pattern: docs/, skill: docs }
+# default_skill: backend
