@@ -1,0 +1,56 @@
+/** Unwinds a search whose allowance is spent. One instance, since a stack trace would be wasted on it. */
+const SPENT = new Error('The search ran out of steps.');
+const STEPS_BETWEEN_CLOCK_READS = 100_000;
+
+/** Counts search steps, so that the same input gets the same search on any machine. The clock is only a backstop. */
+export class Budget {
+  spent = 0;
+  /** The clock ended the search, so another run may get further. */
+  timedOut = false;
+  private stopAt = Infinity;
+  private nextClockRead = 0;
+  private readonly deadline: number;
+
+  constructor(
+    readonly total: number,
+    seconds = Infinity,
+  ) {
+    this.deadline = seconds < Infinity ? performance.now() + seconds * 1000 : Infinity;
+  }
+
+  get left(): number {
+    return this.timedOut ? 0 : Math.max(0, this.total - this.spent);
+  }
+
+  get millisecondsLeft(): number {
+    return this.deadline - performance.now();
+  }
+
+  /** Counts steps of work that can stop by itself. */
+  count(steps: number): void {
+    this.spent += steps;
+    if (this.spent < this.nextClockRead || this.deadline === Infinity) return;
+    this.nextClockRead = this.spent + STEPS_BETWEEN_CLOCK_READS;
+    if (this.millisecondsLeft <= 0) this.timedOut = true;
+  }
+
+  /** Counts steps inside `attempt`, and abandons the attempt when its allowance is spent. */
+  spend(steps: number): void {
+    this.count(steps);
+    if (this.spent > this.stopAt || this.timedOut) throw SPENT;
+  }
+
+  /** Runs a search for at most this many steps; undefined if they were too few. Attempts may nest. */
+  attempt<T>(steps: number, search: () => T): T | undefined {
+    const outer = this.stopAt;
+    this.stopAt = Math.min(outer, this.spent + steps);
+    try {
+      return search();
+    } catch (error) {
+      if (error !== SPENT) throw error;
+      return undefined;
+    } finally {
+      this.stopAt = outer;
+    }
+  }
+}

@@ -1,0 +1,62 @@
+/** One possible lane of a round. Identical workers are identical agents. */
+export interface Agent {
+  /** Whole time units that each task takes this agent; null where it cannot take the task. */
+  durations: readonly (number | null)[];
+  /** Most tasks in one launch; Infinity for no cap. */
+  maxTasks: number;
+  /** Most tokens in one launch; Infinity for no cap. */
+  maxTokens: number;
+  pricePer1kTokens: number;
+}
+
+export type Objective =
+  /** Time, then launches, then balance. */
+  | { kind: 'lexicographic' }
+  /** makespanWeight × time + the heaviest load of one agent over all rounds. */
+  | { kind: 'weighted'; makespanWeight: number }
+  /** With costWeight 0, the cheapest among the fastest plans; above 0, time + costWeight × cost. */
+  | { kind: 'cost_aware'; costWeight: number };
+
+/** Tasks are numbered from 0 in a topological order. Every task fits at least one agent by itself. */
+export interface Problem {
+  /** The direct predecessors of each task, transitively reduced. Each is smaller than the task. */
+  predecessors: readonly (readonly number[])[];
+  /** Whole tokens per task. A plan's cost is Σ tokens / 1000 × the price of the agent that runs the task. */
+  tokens: readonly number[];
+  agents: readonly Agent[];
+  roundOverhead: number;
+  objective: Objective;
+}
+
+export interface Lane {
+  /** Index into `Problem.agents`. Of identical agents, a round uses the first ones, unless `weighted` spreads the load. */
+  agent: number;
+  /** In the order in which they run. */
+  tasks: number[];
+}
+
+export interface SolveOptions {
+  /** Seconds. Buys search steps in proportion and is a hard stop on the clock. Without it the default budget holds. */
+  timeLimit?: number;
+  /** Search steps to spend, in place of the default or of what `timeLimit` buys. */
+  steps?: number;
+  /** Called now and then during long searches with the best time and bound so far. */
+  onProgress?: (progress: { time: number; lowerBound: number }) => void;
+}
+
+export interface Solution {
+  rounds: Lane[][];
+  /** Σ over rounds of the longest lane plus the round overhead. */
+  time: number;
+  /** No plan, with any number of rounds, takes less time. */
+  lowerBound: number;
+  /**
+   * For objectives that may trade time away (`weighted`, and `cost_aware` with a weight): the plan's value and a
+   * proven bound on it. They are equal, to the bit, exactly when the plan is proved best.
+   */
+  objective?: { value: number; lowerBound: number };
+  /** What was solved and proved, and by which method, one line each, for `--verbose`. */
+  log: string[];
+  /** The solver failed, or the clock fired. The plan is valid all the same. */
+  warnings: { code: string; message: string }[];
+}
