@@ -1,0 +1,56 @@
+import { posix } from 'node:path';
+import * as v from 'valibot';
+import { formatOne, listOf, mapping, numberFrom, text, yesOrNo } from '../yaml-file.ts';
+
+const ids = v.pipe(
+  listOf(v.string('must be a task id such as T012')),
+  v.transform((items) => items.flatMap((item) => item.split(/[\s,]+/)).filter((id) => id !== '')),
+);
+
+const projectPath = v.pipe(
+  text,
+  v.transform((path) => posix.normalize(path.replaceAll('\\', '/'))),
+  v.check(
+    (path) => !/^(?:\/|~|[A-Za-z]:|\.\.(?:\/|$))/.test(path),
+    'must be a path inside the project, written from its root',
+  ),
+  v.check((path) => !/^\.\/?$/.test(path), 'must name a file or folder; for the whole project write whole_tree: true.'),
+);
+
+/** What a review may say about one task. */
+export const ENTRY_KEYS = {
+  needs: v.optional(ids),
+  not_needs: v.optional(ids),
+  writes: v.optional(listOf(projectPath)),
+  effort: v.optional(numberFrom(1, 1_000_000, true)),
+  whole_tree: v.optional(yesOrNo),
+  manual: v.optional(yesOrNo),
+  check_only: v.optional(yesOrNo),
+};
+export type EntryKey = keyof typeof ENTRY_KEYS;
+
+/** A file of entries by task id: the stored review, or an answer to a worksheet. */
+export const fileOf = <Entry extends v.GenericSchema>(entry: Entry) =>
+  mapping({
+    format: formatOne,
+    tasks: v.optional(
+      v.pipe(
+        v.custom<object>(
+          (input) => !Array.isArray(input),
+          'must map task ids to entries, as in "T002: { needs: [T001] }".',
+        ),
+        v.record(v.string(), v.nullish(entry, {}), 'must map task ids to entries'),
+      ),
+      {},
+    ),
+  });
+
+export const storedSchema = fileOf(
+  mapping({
+    ...ENTRY_KEYS,
+    stamp: v.optional(v.pipe(v.union([v.string(), v.number()], 'must be text'), v.transform(String))),
+    /** The keys that a person wrote before the entry was stamped. They outlive the stamp. */
+    kept: v.optional(listOf(v.picklist(Object.keys(ENTRY_KEYS) as EntryKey[], 'must name a key of the entry'))),
+  }),
+);
+export type StoredEntry = v.InferOutput<typeof storedSchema>['tasks'][string];

@@ -1,0 +1,61 @@
+import { isSeq } from 'yaml';
+import type { TaskList } from '../read/task-list.ts';
+import { ensureMapping } from '../yaml-file.ts';
+import type { AnswerEntry } from './answer.ts';
+import { ENTRY_KEYS, type EntryKey } from './entry.ts';
+import { parseReview, peoplesPart } from './review.ts';
+
+const NEW_FILE = `# What each task needs. A stamp ties an entry to the task's text, and a new review may replace that entry.
+# Remove the stamp to make an entry your own.
+format: 1
+`;
+
+/** The text of schedule.deps.yml with an answer stamped into it. What people wrote, comments included, stays. */
+export function mergeAnswer(
+  text: string | undefined,
+  file: string,
+  answer: Map<number, AnswerEntry>,
+  { tasks, index }: TaskList,
+): string {
+  // A file of nothing but comments has no node to hold them.
+  const isBlank = !/^\s*[^\s#]/m.test(text ?? '');
+  const { yaml, stored } = parseReview(isBlank ? `${text?.trim() ?? ''}\n${NEW_FILE}`.trimStart() : text!, file);
+  const { document } = yaml;
+  if (!document.has('format')) document.set('format', 1);
+  ensureMapping(document, ['tasks']);
+  const flow = (value: unknown) => document.createNode(value, { flow: true });
+  const old = new Map(stored.map(([key, entry]) => [index.find(key), { key, entry }]));
+  const keyOf = (task: number) => old.get(task)?.key ?? tasks[task]!.id;
+
+  for (const [key, { stamp, kept }] of stored) {
+    if (index.find(key) === undefined && stamp !== undefined && !kept) document.deleteIn(['tasks', key]);
+  }
+  for (const [task, given] of [...answer].sort(([a], [b]) => a - b)) {
+    const before = old.get(task)?.entry ?? {};
+    const peoples = peoplesPart(before);
+    if (peoples.needs) continue;
+    const path = ['tasks', keyOf(task)];
+    ensureMapping(document, path, true);
+    const keys = Object.keys(ENTRY_KEYS) as EntryKey[];
+    const kept = keys.filter((key) => peoples[key] !== undefined);
+    // An answer without needs amends the entry; one with needs replaces it.
+    const amends = !given.needs && before.stamp === tasks[task]!.hash;
+    for (const key of keys.filter((other) => !kept.includes(other))) {
+      if (given[key] !== undefined) document.setIn([...path, key], flow(given[key]));
+      else if (!amends) document.deleteIn([...path, key]);
+    }
+    document.setIn([...path, 'stamp'], tasks[task]!.hash);
+    if (kept.length > 0) document.setIn([...path, 'kept'], flow(kept));
+  }
+  for (const [task, { needed_by = [] }] of answer) {
+    for (const other of needed_by) {
+      const path = ['tasks', keyOf(index.find(other)!), 'needs'];
+      const needs = document.getIn(path);
+      const { id } = tasks[task]!;
+      if (isSeq(needs) && !needs.toJSON().includes(id)) needs.add(id);
+      else if (typeof needs === 'string' && needs !== id) document.setIn(path, flow([needs, id]));
+    }
+  }
+  const merged = document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  return text?.includes('\r\n') ? merged.replaceAll('\n', '\r\n') : merged;
+}

@@ -1,0 +1,113 @@
+import { expect, test } from 'vitest';
+import { idAt, list } from '../support/lists.ts';
+import { DEPS, Project, TASKS } from '../support/project.ts';
+
+const CHAIN = list('T001 Create a.ts', 'T002 Create b.ts', 'T003 Update a.ts', 'T004 Add logging (depends on T002)');
+const ANSWER =
+  'tasks:\n  T001: { needs: [] }\n  T002: { needs: [] }\n  T003: { needs: [] }\n  T004: { needs: [], writes: [log.ts], effort: 20 }\n';
+
+const project = (files = {}) => new Project({ [TASKS]: CHAIN, ...files });
+const accept = (p: Project, input: string) => p.runIn({ input }, 'review', '--accept', '-');
+const asked = (p: Project) => p.json('review').tasks.map(({ id }: { id: string }) => id);
+
+test('the worksheet tells declared, same-file and assumed edges apart, and which cost most', () => {
+  const { text } = project().run('review');
+  expect(text).toContain('- T002 waits for T001 (list order): up to 35 units');
+  expect(text).toContain('    T003 Update a.ts\n      writes: a.ts | effort 15 | same file: T001 | assumed: T002');
+  expect(text).toContain('writes: no file named | effort 15 | declared: T002 (line 4) | assumed: T003');
+});
+
+test('a long worksheet goes to a file', () => {
+  const p = project({
+    [TASKS]: list(...Array.from({ length: 120 }, (_, at) => `${idAt(at)} Create src/part${at}.ts`)),
+  });
+  expect(p.run('review').text.length).toBeLessThan(1000);
+  expect(p.read(p.json('review').worksheet_path)).toContain('T120 Create src/part119.ts');
+});
+
+test('an accepted answer shapes the plan, the summary and explain', () => {
+  const p = project();
+  expect(p.run('plan').text).toContain('not reviewed; a review is likely to reach about 1.83×');
+  expect(accept(p, `\`\`\`yaml\n${ANSWER.replace('T004: { needs: []', 'T004: { needs: [T002]')}\`\`\``).code).toBe(0);
+  expect(p.run('plan').text).toContain('reviewed; 1.00× without it');
+  expect(p.plan().rounds).toMatchObject([{ duration: 55, lanes: [{}, {}] }]);
+  expect(p.run('explain', 'T004').text).toContain(`T002 (reviewed: the review says so, ${DEPS}:8)`);
+  expect(p.plan('--no-review').rounds).toMatchObject([{ duration: 100 }]);
+  expect(asked(p)).toEqual([]);
+});
+
+test('every fault of an answer is told at once, and nothing is stored', () => {
+  const p = project();
+  const { code, text } = accept(
+    p,
+    'tasks:\n  T001: { needs: [T003] }\n  T002: { needs: [T040], writes: [../x.ts, /etc/y] }\n  T003: { need: [] }\n  T009: []\n',
+  );
+  expect([code, p.has(DEPS)]).toEqual([2, false]);
+  for (const fault of [
+    '-:1: The answer leaves out T004.',
+    '-:2: A cycle: T001 needs T003, but T003 waits for T001 (same file: both write a.ts, tasks.md:3).',
+    '-:3: T002 lists T040 under needs, but that is not a task.',
+    '-:3: T002.writes.0 must be a path inside the project',
+    '-:3: T002.writes.1 must be a path inside the project',
+    '-:4: T003.need is not a known key. Did you mean needs?',
+    '-:5: T009 is not a task.',
+  ]) {
+    expect(text).toContain(fault);
+  }
+});
+
+test("people's entries and comments outlive a review, and its stamps", () => {
+  const p = project({
+    [DEPS]: '# Ours.\ntasks:\n  # The hard one.\n  T002:\n    needs: [T001] # really\n  T004: { effort: 90 }\n',
+  });
+  expect(asked(p)).toEqual(['T001', 'T003', 'T004']);
+  expect(accept(p, ANSWER).text).toContain('Left as a person wrote them: T002.');
+  expect(p.read(DEPS)).toContain('# Ours.\ntasks:\n  # The hard one.\n  T002:\n    needs: [T001] # really\n');
+  expect(p.plan().tasks[3]).toMatchObject({ effort: 90, file_paths: ['log.ts'] });
+  p.edit(TASKS, 'Add logging', 'Add tracing');
+  expect(p.plan()).toMatchObject({
+    tasks: [{}, {}, {}, { effort: 90, file_paths: [] }],
+    warnings: [{ code: 'stale-review' }],
+  });
+});
+
+test.each(['# one\n# two\n', 'tasks: # one\n# two\n', 'tasks:\n  T001: # one\n  # two\n'])(
+  'the comments of %j are kept',
+  (text) => {
+    const p = project({ [DEPS]: text });
+    expect([accept(p, ANSWER).code, asked(p)]).toEqual([0, []]);
+    expect(p.read(DEPS)).toMatch(/# one[\s\S]*# two/);
+  },
+);
+
+test('after an edit only new and changed tasks are asked about, with who now needs them', () => {
+  const p = project();
+  accept(p, ANSWER);
+  p.edit(TASKS, '[ ] T001 Create a.ts', '[x] T001 Create a.ts\n- [ ] T001a Create shared.ts');
+  p.edit(TASKS, 'Update a.ts', 'Rename a.ts');
+  expect(asked(p)).toEqual(['T001a', 'T003']);
+  expect(p.run('review').text).toMatch(/`needed_by`.*\n {2}T002 T004/);
+  // Until then, the review cannot have ruled the new task out.
+  expect(p.json('explain', 'T001a', 'T002').ordered).toBe(true);
+  expect(accept(p, 'tasks:\n  T001a: { needs: [], needed_by: [T004] }\n  T003: []').code).toBe(0);
+  expect([p.json('explain', 'T001a', 'T002').ordered, p.json('explain', 'T001a', 'T004').ordered]).toEqual([
+    false,
+    true,
+  ]);
+});
+
+test('a removed task leaves the review, and those that needed it are asked about again', () => {
+  const p = project({ [TASKS]: list('T001 Create a.ts', 'T002 Create b.ts') });
+  accept(p, 'tasks: { T001: [], T002: [T001] }');
+  p.write(TASKS, list('T002 Create b.ts'));
+  expect(asked(p)).toEqual(['T002']);
+  accept(p, 'tasks: { T002: [] }');
+  expect(p.read(DEPS)).not.toContain('T001');
+});
+
+test('an edge that a safeguard adds is told', () => {
+  const p = project({ [TASKS]: list('T001 Create src/types.ts', 'T002 Create src/store.ts') });
+  expect(accept(p, 'tasks: { T001: [], T002: [] }').text).toContain(
+    'T002 waits for T001: it probably imports their shared types or helpers',
+  );
+});
