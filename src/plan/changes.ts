@@ -1,0 +1,61 @@
+import type { TaskList } from '../read/task-list.ts';
+import { some } from '../wording.ts';
+import { orderHash } from './fingerprint.ts';
+import type { Schedule } from './schedule.ts';
+
+interface Known {
+  id: string;
+  hash: string;
+  done: boolean;
+}
+
+export function taskChanges(before: Known[], now: Known[]) {
+  const old = new Map(before.map((task) => [task.id, task]));
+  const present = new Set(now.map((task) => task.id));
+  const ids = (tasks: Known[]) => tasks.map((task) => task.id);
+  return {
+    added: ids(now.filter(({ id }) => !old.has(id))),
+    removed: ids(before.filter(({ id }) => !present.has(id))),
+    edited: ids(now.filter(({ id, hash }) => (old.get(id)?.hash ?? hash) !== hash)),
+    unticked: ids(now.filter(({ id, done }) => !done && old.get(id)?.done)),
+  };
+}
+
+export const describeChanges = (changes: Record<string, string[]>) =>
+  Object.entries(changes).flatMap(([what, ids]) => (ids.length > 0 ? [`${some(ids)} ${what}`] : []));
+
+/** Why a plan no longer fits its sources, if it does not. New ticks never outdate a plan. */
+export function drift(schedule: Schedule, list: TaskList, reviewHash: string | null): string | undefined {
+  const changes = describeChanges(taskChanges(schedule.tasks, list.tasks));
+  const { order_sha256: order, review_sha256: review } = schedule.source;
+  if (changes.length === 0 && order !== undefined && order !== orderHash(list))
+    changes.push('the order, the phases or the dependencies');
+  if (changes.length > 0) return `tasks.md changed since the plan was made: ${changes.join('; ')}.`;
+  return review === reviewHash ? undefined : 'The review in schedule.deps.yml changed since the plan was made.';
+}
+
+export interface Move {
+  id: string;
+  from: { round: number; agent_id: string };
+  to: { round: number; agent_id: string };
+}
+
+/** The tasks that run at another time or on another agent. Finished rounds are not counted, nor swaps between workers. */
+export function moves(before: Schedule, now: Schedule): Move[] {
+  const pending = new Set(now.tasks.filter((task) => !task.done).map((task) => task.id));
+  const places = ({ rounds }: Schedule) =>
+    new Map(
+      rounds
+        .filter(({ lanes }) => lanes.some((lane) => lane.tasks.some((id) => pending.has(id))))
+        .flatMap(({ lanes }, at) =>
+          lanes.flatMap(({ agent_id, tasks }) => tasks.map((id) => [id, { round: at + 1, agent_id }] as const)),
+        ),
+    );
+  const old = places(before);
+  return [...places(now)].flatMap(([id, to]) => {
+    const from = old.get(id);
+    return from && (from.round !== to.round || (now.settings.portfolio && from.agent_id !== to.agent_id))
+      ? [{ id, from, to }]
+      : [];
+  });
+}

@@ -1,0 +1,60 @@
+import { type Diagnostic, EXIT, Refusal } from '../diagnostic.ts';
+import type { Task } from '../read/task-list.ts';
+import type { AgentSettings, Settings } from '../settings/schema.ts';
+import type { Agent, Objective } from '../solve/problem.ts';
+import { type Estimate, unitsFor } from './effort.ts';
+
+/** The portfolio, or else identical workers, which are a portfolio too. */
+export function teamOf({ agents, workers, max_tasks_per_worker }: Settings): AgentSettings[] {
+  if (agents.length > 0) return agents;
+  return Array.from({ length: workers }, (_, at) => ({
+    id: `worker-${at + 1}`,
+    skills: ['*'],
+    kappa: max_tasks_per_worker || undefined,
+    speed_factor: 1,
+    price_per_1k_tokens: 0,
+  }));
+}
+
+const hasSkill = ({ skills }: AgentSettings, skill: string | null) =>
+  skill === null || skills.some((own) => own === '*' || own.toLowerCase() === skill.toLowerCase());
+
+const budgetOf = ({ context_budget }: AgentSettings) =>
+  context_budget === undefined ? Infinity : Math.round(context_budget * 1000);
+
+export function toAgent(agent: AgentSettings, estimates: Estimate[], tokenUnit: number): Agent {
+  return {
+    durations: estimates.map(({ tokens, skill }) =>
+      hasSkill(agent, skill) && tokens <= budgetOf(agent) ? unitsFor(tokens, tokenUnit, agent.speed_factor) : null,
+    ),
+    maxTasks: agent.kappa ?? Infinity,
+    maxTokens: budgetOf(agent),
+    pricePer1kTokens: agent.price_per_1k_tokens,
+  };
+}
+
+export function objectiveOf({ solver }: Settings): Objective {
+  if (solver.objective === 'weighted') return { kind: 'weighted', makespanWeight: solver.makespan_weight };
+  if (solver.objective === 'cost_aware') return { kind: 'cost_aware', costWeight: solver.cost_weight };
+  return { kind: 'lexicographic' };
+}
+
+/** Refuses with exit code 1 if some task fits no agent. Caps alone never do that: they only add launches. */
+export function requireTakers(work: { task: Task; estimate: Estimate }[], team: AgentSettings[], file: string): void {
+  const problems = work.flatMap(({ task: { id, line }, estimate: { skill, tokens } }): Diagnostic[] => {
+    const skilled = team.filter((agent) => hasSkill(agent, skill));
+    if (skilled.some((agent) => tokens <= budgetOf(agent))) return [];
+    const [message, fix] =
+      skilled.length === 0
+        ? [
+            `no agent has the skill "${skill}" that ${id} needs.`,
+            "Add it to an agent's skills, or change skill_rules, default_skill or the task's (skill: …) note.",
+          ]
+        : [
+            `${id} needs ${tokens} tokens, more than the context_budget of ${skilled.map((agent) => agent.id).join(', ')}.`,
+            `Raise one context_budget to ${Math.ceil(tokens / 1000)}, or split the task.`,
+          ];
+    return [{ code: 'infeasible', file, line, message: `INFEASIBLE: ${message}`, fix }];
+  });
+  if (problems.length > 0) throw new Refusal(problems, EXIT.infeasible);
+}
