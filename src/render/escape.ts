@@ -1,0 +1,59 @@
+/** Line breaks end a table row or a label, and direction overrides would reorder the text around them. */
+const INVISIBLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]+/gu;
+
+export function oneLine(text: string): string {
+  return text.replace(INVISIBLE, ' ').trim();
+}
+
+/** At most `length` characters, never cut inside a surrogate pair. */
+export function shorten(text: string, length: number): string {
+  const characters = [...oneLine(text).slice(0, 2 * length + 1)];
+  if (characters.length <= length) return characters.join('');
+  const kept = characters.slice(0, length - 1).join('');
+  return `${kept.trimEnd()}…`;
+}
+
+/** Markdown that reads as exactly this text, on one line: in a paragraph, a list item, a heading or a table cell. */
+export function markdownText(text: string): string {
+  return (
+    oneLine(text)
+      .replace(/[\\`*[\]<>|~$&#@]/g, '\\$&')
+      // An underscore inside a word is never emphasis, and snake_case is too common to clutter.
+      .replace(/(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\_')
+      // Bare addresses would become links.
+      .replace(/:(?=\/\/)|(?<=www)\./gi, '\\$&')
+      .replace(/^[-+=]/, '\\$&')
+      .replace(/^(\d+)([.)])(?= |$)/, '$1\\$2')
+  );
+}
+
+/** A code span, whatever backticks the text holds. Inside a table use `markdownCodeCell`. */
+export function markdownCode(text: string): string {
+  const line = oneLine(text);
+  if (line === '') return '';
+  const longestRun = (line.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  const fence = '`'.repeat(longestRun + 1);
+  return longestRun > 0 ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
+}
+
+/** A table is cut at its pipes before code spans are read, and a span cannot hold a backslash before one. */
+export function markdownCodeCell(text: string): string {
+  return text.includes('\\|') ? markdownText(text) : markdownCode(text).replaceAll('|', '\\|');
+}
+
+/** A Mermaid label. Its grammars give nearly every mark a meaning, and read "direction LR" even inside quotes. */
+export function mermaidText(text: string): string {
+  // These two pairs are Mermaid's own stand-ins for an entity, so a word joiner keeps them apart.
+  const apart = oneLine(text).replace(/ﬂ(?=°)|¶(?=ß)/g, '$&\u2060');
+  return apart.replace(/[^\p{L}\p{M}\p{N} .,/…·-]|(?<=direction) /gu, (mark) => `#${mark.codePointAt(0)};`);
+}
+
+/** Text or a quoted attribute value in HTML. */
+export function htmlText(text: string): string {
+  return text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+}
+
+/** JSON that cannot close the script element that holds it. */
+export function scriptJson(value: unknown): string {
+  return JSON.stringify(value).replaceAll('<', '\\u003c');
+}

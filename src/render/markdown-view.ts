@@ -1,0 +1,116 @@
+import type { PlannedTask, Schedule } from '../plan/schedule.ts';
+import { DAG, diagrams, GANTT, MOST_DRAWN } from './diagrams.ts';
+import { markdownCode, markdownCodeCell, markdownText } from './escape.ts';
+import { agentRows, criticalPathNote, duration, estimateNote, figures } from './figures.ts';
+import type { Names } from './template-check.ts';
+import { tasksById } from './timeline.ts';
+
+const TASK = ['id', 'description', 'phase', 'line', 'time', 'files', 'manual', 'critical'];
+const DIAGRAM = ['title', 'source', 'links', 'split'];
+
+/** Every name that a template may use. docs/outputs.md describes them. */
+export const NAMES: Names = [
+  ...['feature', 'tasks_md', 'status', 'estimate_note', 'critical_path_note', 'diagram_note'],
+  ...['has_rounds', 'has_warnings', 'has_manual', 'has_agents'],
+  {
+    figures: ['label', 'value', 'note'],
+    warnings: ['code', 'place', 'message', 'fix'],
+    manual_tasks: TASK,
+    rounds: ['round', 'time', { lanes: ['agent', 'time', 'files', { tasks: [...TASK, 'step', 'first'] }] }],
+    critical_path: [...TASK, 'step'],
+    agents: ['id', 'provider', 'model', 'launches', 'load', 'tokens', 'cost'],
+    gantt: DIAGRAM,
+    dag: DIAGRAM,
+  },
+];
+
+/** What the template of schedule.md is filled with. Every text in it is already Markdown. */
+export function markdownView(schedule: Schedule, images: string[]) {
+  const byId = tasksById(schedule);
+  const lookUp = (ids: string[]) => ids.flatMap((id) => byId.get(id) ?? []);
+  const critical = new Set(schedule.critical_path);
+  const pending = schedule.tasks.filter((task) => !task.done);
+  const manual = pending.filter((task) => task.manual);
+  const taskView = (task: PlannedTask, index: number) => ({
+    id: markdownText(task.id),
+    description: markdownText(task.description),
+    phase: markdownText(task.phase),
+    line: task.line,
+    time: duration(task.effort, schedule),
+    files: filesOf([task]),
+    manual: task.manual,
+    critical: critical.has(task.id),
+    step: index + 1,
+    first: index === 0,
+  });
+  const laneView = (agent: string, tasks: PlannedTask[]) => ({
+    agent: markdownText(agent),
+    time: duration(
+      tasks.reduce((sum, task) => sum + task.effort, 0),
+      schedule,
+    ),
+    files: filesOf(tasks),
+    tasks: tasks.map(taskView),
+  });
+  return {
+    feature: markdownText(schedule.feature),
+    tasks_md: markdownCode(schedule.source.tasks_md),
+    status: schedule.status,
+    estimate_note: estimateNote(schedule),
+    critical_path_note: criticalPathNote(schedule),
+    diagram_note:
+      pending.length > MOST_DRAWN
+        ? `The diagrams show the first ${MOST_DRAWN} of ${pending.length} tasks to run. \`--html\` draws them all.`
+        : '',
+    has_rounds: schedule.rounds.length > 0,
+    has_warnings: schedule.warnings.length > 0,
+    has_manual: manual.length > 0,
+    has_agents: schedule.settings.portfolio && schedule.rounds.length > 0,
+    figures: figures(schedule),
+    warnings: schedule.warnings.map(({ code, file, line, message, fix }) => ({
+      code: markdownText(code),
+      place: file ? markdownCode(line ? `${file}:${line}` : file) : '',
+      message: markdownText(message),
+      fix: markdownText(fix ?? ''),
+    })),
+    manual_tasks: manual.map(taskView),
+    rounds: schedule.rounds.map((round) => ({
+      round: round.round,
+      time: duration(round.duration, schedule),
+      lanes: round.lanes.map((lane) => laneView(lane.agent_id, lookUp(lane.tasks))),
+    })),
+    critical_path: lookUp(schedule.critical_path).map(taskView),
+    agents: agentViews(schedule),
+    ...diagramViews(schedule, images),
+  };
+}
+
+function filesOf(tasks: PlannedTask[]): string {
+  return [...new Set(tasks.flatMap((task) => task.file_paths))].map(markdownCodeCell).join(', ');
+}
+
+function agentViews(schedule: Schedule) {
+  return agentRows(schedule).map((row) => ({
+    ...row,
+    id: markdownText(row.id),
+    provider: markdownText(row.provider),
+    model: markdownText(row.model),
+  }));
+}
+
+function diagramViews(schedule: Schedule, images: string[]) {
+  const all = diagrams(schedule);
+  const views = (kind: string) =>
+    all
+      .filter(({ name }) => name.startsWith(kind))
+      .map(({ name, title, source }, _, parts) => ({
+        title: markdownText(title),
+        source,
+        split: parts.length > 1,
+        links: images
+          .filter((file) => file.startsWith(`${name}.`))
+          .map((file) => `[${markdownText(file)}](${encodeURIComponent(file)})`)
+          .join(' · '),
+      }));
+  return { gantt: views(GANTT), dag: views(DAG) };
+}

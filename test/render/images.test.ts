@@ -1,0 +1,96 @@
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { afterEach, beforeEach, expect, it, vi } from 'vitest';
+import { bundle } from '../../scripts/bundle.ts';
+import { launchOptions } from '../../src/host/browser.ts';
+import { writeImages } from '../../src/host/images.ts';
+import { NO_BROWSER } from './browser.ts';
+import { layers, scheduleOf } from './schedules.ts';
+
+let root: string;
+let folder: string;
+
+beforeEach(() => {
+  root = mkdtempSync(join(tmpdir(), 'schedule images $'));
+  folder = join(root, 'specs');
+  mkdirSync(folder);
+});
+
+afterEach(() => {
+  vi.unstubAllEnvs();
+  vi.restoreAllMocks();
+  rmSync(root, { recursive: true });
+});
+
+/** A mermaid-cli under `prefix` that only fails with the given words. */
+function installFailingCli(prefix: string, words: string): void {
+  const home = join(prefix, 'node_modules/@mermaid-js/mermaid-cli');
+  mkdirSync(home, { recursive: true });
+  writeFileSync(
+    join(home, 'package.json'),
+    JSON.stringify({ name: '@mermaid-js/mermaid-cli', bin: { mmdc: 'cli.js' } }),
+  );
+  writeFileSync(join(home, 'cli.js'), `console.error(${JSON.stringify(words)}); process.exit(1);`);
+}
+
+it.skipIf(NO_BROWSER)('writes each diagram as PNG and SVG, and removes only its own stale parts', async () => {
+  for (const file of ['schedule-dag-2.png', 'schedule-dag-mine.png']) writeFileSync(join(folder, file), '');
+  const files = ['schedule-gantt.png', 'schedule-gantt.svg', 'schedule-dag.png', 'schedule-dag.svg'];
+  expect(await writeImages(layers(1, 2), folder, root)).toEqual({ files, warnings: [] });
+  expect(readdirSync(folder).sort()).toEqual([...files, 'schedule-dag-mine.png'].sort());
+  expect(readFileSync(join(folder, 'schedule-dag.png'), 'latin1').slice(1, 4)).toBe('PNG');
+  expect(readFileSync(join(folder, 'schedule-gantt.svg'), 'utf8')).toContain('aria-roledescription="gantt"');
+  expect(readFileSync(join(folder, 'schedule-dag.svg'), 'utf8')).toContain('T003 Create part 3');
+});
+
+it('removes the pictures of a finished feature', async () => {
+  writeFileSync(join(folder, 'schedule-gantt.svg'), '');
+  expect(await writeImages(scheduleOf([{ done: true }]), folder, root)).toEqual({ files: [], warnings: [] });
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+it('says how to add a browser', async () => {
+  vi.stubEnv('PUPPETEER_EXECUTABLE_PATH', join(root, 'no-such-browser'));
+  const { files, warnings } = await writeImages(layers(1), folder, root);
+  expect(files).toEqual([]);
+  expect(warnings).toMatchObject([{ code: 'no-browser', fix: expect.stringContaining('browsers install') }]);
+});
+
+it("prefers the project's mermaid-cli, and keeps earlier pictures when it fails", async () => {
+  installFailingCli(root, '\nError: out of ink\n    at draw');
+  writeFileSync(join(folder, 'schedule-dag-2.png'), '');
+  expect(await writeImages(layers(1), folder, root)).toMatchObject({
+    files: [],
+    warnings: [{ code: 'images-failed', message: 'The pictures could not be written: Error: out of ink.' }],
+  });
+  expect(readdirSync(folder)).toEqual(['schedule-dag-2.png']);
+});
+
+it('once installed apart from node_modules, asks for mermaid-cli and then finds a global one', async () => {
+  const outfile = join(root, 'extension/images.mjs');
+  await bundle('src/host/images.ts', outfile);
+  const installed: { writeImages: typeof writeImages } = await import(pathToFileURL(outfile).href);
+  const node = join(root, 'elsewhere/bin/node');
+  vi.stubEnv('PATH', dirname(node));
+  const { execPath } = process;
+  // Keeps out a mermaid-cli that is installed beside the real Node.
+  process.execPath = node;
+  const without = await installed.writeImages(layers(1), folder, root).finally(() => {
+    process.execPath = execPath;
+  });
+  expect(without.warnings).toMatchObject([{ code: 'no-mermaid-cli', fix: expect.stringContaining('npm install -g') }]);
+
+  installFailingCli(join(root, 'elsewhere/lib'), 'Error: the global one');
+  const { warnings } = await installed.writeImages(layers(1), folder, root);
+  expect(warnings[0]?.message).toContain('the global one');
+});
+
+it.skipIf(!process.getuid)("turns Chromium's sandbox off only for root", () => {
+  const user = vi.spyOn(process as { getuid(): number }, 'getuid');
+  user.mockReturnValue(1000);
+  expect(launchOptions().args).not.toContain('--no-sandbox');
+  user.mockReturnValue(0);
+  expect(launchOptions().args).toEqual(expect.arrayContaining(['--no-sandbox', '--disable-background-networking']));
+});
