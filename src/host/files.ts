@@ -1,0 +1,80 @@
+import { readFileSync, statSync } from 'node:fs';
+import { isAbsolute, relative, sep } from 'node:path';
+import { writeFileSync } from 'atomically';
+import * as v from 'valibot';
+import { Refusal } from '../diagnostic.ts';
+
+const MEGABYTE = 1024 * 1024;
+
+export const slashed = (path: string) => path.split(sep).join('/');
+
+/** A path as messages give it: from the current folder where that is the shorter way. */
+export function shown(path: string): string {
+  const short = relative(process.cwd(), path);
+  return slashed(short.startsWith(`..${sep}..${sep}..`) || isAbsolute(short) ? path : short || '.');
+}
+
+export function statOf(path: string) {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+export const isFolder = (path: string) => statOf(path)?.isDirectory() === true;
+
+/** The text of a UTF-8 file, byte order mark included, or undefined if there is no such file. */
+export function readIfThere(path: string, megabytes = 5): string | undefined {
+  const stats = statOf(path);
+  if (!stats) return undefined;
+  const refuse = (code: string, message: string, fix: string) =>
+    new Refusal({ code, file: shown(path), line: 1, message, fix });
+  if (stats.isDirectory()) throw refuse('not-a-file', 'This is a folder.', 'Name a file.');
+  if (stats.size > megabytes * MEGABYTE)
+    throw refuse('too-large', `The file is larger than ${megabytes} MB.`, 'Split it.');
+  const bytes = readFileSync(path);
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    throw refuse('not-utf8', 'The file is not UTF-8 text.', 'Save it with the UTF-8 encoding.');
+  }
+}
+
+export function readText(path: string, fix = 'Check the path.', megabytes?: number): string {
+  const text = readIfThere(path, megabytes);
+  if (text === undefined)
+    throw new Refusal({ code: 'missing-file', file: shown(path), message: 'There is no such file.', fix });
+  return text;
+}
+
+/** A file named on the command line, where `-` is standard input. */
+export const readArgument = (path: string) => (path === '-' ? readFileSync(0, 'utf8') : readText(path));
+
+/** Reads JSON that this program stored. */
+export function parseStored<Schema extends v.GenericSchema>(
+  schema: Schema,
+  text: string,
+  path: string,
+  fix: string,
+): v.InferOutput<Schema> {
+  const refuse = (message: string, how = fix) =>
+    new Refusal({ code: 'bad-stored-file', file: shown(path), message, fix: how });
+  let value: { format?: unknown } | null;
+  try {
+    value = JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch {
+    throw refuse('The file is not valid JSON.');
+  }
+  if (typeof value?.format === 'number' && value.format > 1) {
+    throw refuse(`The file has format ${value.format}, from a newer release.`, 'Update the extension.');
+  }
+  const result = v.safeParse(schema, value, { abortEarly: true });
+  if (!result.success) throw refuse(`The file is damaged at ${v.getDotPath(result.issues[0]) ?? 'its start'}.`);
+  return result.output;
+}
+
+/** Writes whole or not at all, and waits out a rename that fails for a moment, as on Windows. */
+export function writeText(path: string, text: string): void {
+  writeFileSync(path, text, { timeout: 5000 });
+}

@@ -1,0 +1,37 @@
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { parse } from 'yaml';
+import { readIfThere } from './files.ts';
+import { agentCommand } from './project.ts';
+
+const hookSchema = v.object({
+  extension: v.fallback(v.string(), ''),
+  command: v.string(),
+  enabled: v.fallback(v.boolean(), true),
+  optional: v.fallback(v.boolean(), true),
+  prompt: v.fallback(v.string(), ''),
+  description: v.fallback(v.string(), ''),
+  condition: v.optional(v.unknown()),
+});
+export type Hook = v.InferOutput<typeof hookSchema>;
+
+/** The hooks registered at a point. As in Spec Kit's own commands, a missing or broken file has none. */
+export function registeredHooks(root: string, point: string): Hook[] {
+  try {
+    const hooks = parse(readIfThere(join(root, '.specify', 'extensions.yml')) ?? '')?.hooks?.[point] ?? [];
+    return [hooks].flat().flatMap((hook) => (v.is(hookSchema, hook) ? [v.parse(hookSchema, hook)] : []));
+  } catch {
+    return [];
+  }
+}
+
+/** The hooks that an agent should offer or run: those that are enabled and have no condition. */
+export const dueHooks = (root: string, point: string) =>
+  registeredHooks(root, point).filter((hook) => hook.enabled && !hook.condition);
+
+export function hookStep(root: string, { extension, command, optional, prompt, description }: Hook): string {
+  const spelt = agentCommand(root, command);
+  return optional
+    ? `Offer the optional hook of ${extension}, ${spelt}, without waiting for an answer: ${prompt || description}`
+    : `Run the mandatory hook of ${extension}, ${spelt}, and wait for it to finish.\n     EXECUTE_COMMAND: ${command}`;
+}

@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Diagnostic } from '../diagnostic.ts';
+import type { Progress, Schedule } from '../plan/schedule.ts';
+import { planPathOf, planText } from './feature-files.ts';
+import { readIfThere, writeText } from './files.ts';
+
+export interface OutputRequest {
+  root: string;
+  folder: string;
+  schedule: Schedule;
+  progress: Progress;
+  json: boolean;
+  images: boolean;
+  html: boolean;
+}
+
+const pagePathOf = (folder: string) => join(folder, 'schedule.html');
+
+/** Writes a plan's files. Everything is rendered first, so that a bad template leaves the earlier files whole. */
+export async function writeOutputs(request: OutputRequest): Promise<{ files: string[]; warnings: Diagnostic[] }> {
+  const { root, folder, schedule } = request;
+  const { renderMarkdown, TEMPLATE_OVERRIDE } = await import('../render/markdown.ts');
+  const template = readIfThere(join(root, TEMPLATE_OVERRIDE));
+  const markdownPath = join(folder, 'schedule.md');
+  const texts = new Map([[markdownPath, renderMarkdown(schedule, { template })]]);
+  if (request.json) texts.set(planPathOf(folder), planText(schedule));
+  if (request.html || existsSync(pagePathOf(folder))) {
+    texts.set(pagePathOf(folder), (await import('../render/html.ts')).renderHtml(schedule, request.progress));
+  }
+  for (const [path, text] of texts) writeText(path, text);
+  if (!request.images) return { files: [...texts.keys()], warnings: [] };
+
+  const { files: images, warnings } = await (await import('./images.ts')).writeImages(schedule, folder, root);
+  writeText(markdownPath, renderMarkdown(schedule, { template, images }));
+  return { files: [...texts.keys(), ...images.map((name) => join(folder, name))], warnings };
+}
+
+/** Keeps schedule.html current, if there is one. */
+export async function refreshPage(
+  folder: string,
+  schedule: Schedule | undefined,
+  progress: () => Progress,
+): Promise<void> {
+  if (!schedule || !existsSync(pagePathOf(folder))) return;
+  writeText(pagePathOf(folder), (await import('../render/html.ts')).renderHtml(schedule, progress()));
+}

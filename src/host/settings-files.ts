@@ -1,0 +1,31 @@
+import { join, resolve } from 'node:path';
+import { combine, fromEnvironment, fromFile, fromText, type SettingsInForce } from '../settings/layers.ts';
+import { readIfThere, readText, shown } from './files.ts';
+import { EXTENSION } from './project.ts';
+
+export const PROJECT_SETTINGS = '.specify/schedule/schedule-config.yml';
+export const SETTINGS_FILES = [`${EXTENSION}/schedule-config.yml`, PROJECT_SETTINGS, `${EXTENSION}/local-config.yml`];
+
+const FLAG_KEYS: Record<string, string> = {
+  workers: 'workers',
+  'max-tasks-per-worker': 'max_tasks_per_worker',
+  'round-overhead': 'round_overhead',
+  ordering: 'ordering',
+  'time-limit': 'solver.time_limit',
+};
+
+/** Defaults, then the project's files, `--config`, variables and flags. `flags.config` is relative to the root. */
+export function loadSettings(root: string, flags: Record<string, string> = {}): SettingsInForce {
+  const files = SETTINGS_FILES.flatMap((name) => {
+    const text = readIfThere(join(root, name));
+    return text === undefined ? [] : [fromFile(text, shown(join(root, name)))];
+  });
+  if (flags.config !== undefined) {
+    const path = resolve(root, flags.config);
+    files.push(fromFile(readText(path, 'Check the path after --config.'), shown(path)));
+  }
+  const given = Object.entries(FLAG_KEYS).flatMap(([flag, key]) =>
+    flag in flags ? [fromText(`--${flag}`, key, flags[flag]!)] : [],
+  );
+  return combine([...files, ...fromEnvironment(process.env), ...given]);
+}

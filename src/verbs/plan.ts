@@ -1,0 +1,130 @@
+import { basename, dirname, relative, resolve } from 'node:path';
+import { misuse } from '../cli/arguments.ts';
+import type { Call, Outcome, Run } from '../cli/verb.ts';
+import { describe } from '../diagnostic.ts';
+import { findPlanned, loadReview, loadTasks, planPathOf } from '../host/feature-files.ts';
+import { shown, slashed } from '../host/files.ts';
+import { writeOutputs } from '../host/outputs.ts';
+import { agentCommand, type Feature, findFeature } from '../host/project.ts';
+import { loadState } from '../host/run-store.ts';
+import { loadSettings } from '../host/settings-files.ts';
+import { progressOf } from '../loop/progress.ts';
+import { idsOf, openLanes } from '../loop/state.ts';
+import { describeChanges, drift, moves, taskChanges } from '../plan/changes.ts';
+import { makePlan } from '../plan/make-plan.ts';
+import type { Schedule } from '../plan/schedule.ts';
+import { summaryOf } from '../plan/summary.ts';
+import { some, someLines } from '../wording.ts';
+import { planFlags } from './plan-flags.ts';
+
+export const plan: Run = async (call) => {
+  const feature = call.path?.endsWith('.json')
+    ? findPlanned(call.path, call.values.feature).feature
+    : findFeature(call.path, call.values.feature);
+  return (await solveAndWrite(call, feature, feature.folder, {})).outcome;
+};
+
+export const replan: Run = async (call) => {
+  const { feature, planPath, schedule: before } = findPlanned(call.path, call.values.feature);
+  if (call.switches.has('if-changed')) {
+    const { list } = loadTasks(feature);
+    if (!before || !drift(before, list, loadReview(feature, list).sha256)) {
+      const reason = before ? 'The plan still fits tasks.md.' : 'This feature has no plan.';
+      return { lines: [`${reason} Nothing to re-plan.`], json: { status: 'unchanged', reason } };
+    }
+  }
+  // A review that was stored since then is meant to be used.
+  const { 'no-review': unreviewed, ...kept } = before?.settings.flags ?? {};
+  const sameReview = unreviewed && loadReview(feature, loadTasks(feature).list).sha256 === before?.source.review_sha256;
+  const { outcome, schedule, inFlight } = await solveAndWrite(
+    call,
+    feature,
+    dirname(planPath),
+    sameReview ? before!.settings.flags : kept,
+  );
+  if (!before) return { ...outcome, lines: ['There was no earlier plan to compare with.', '', ...outcome.lines] };
+
+  const changes = taskChanges(before.tasks, schedule.tasks);
+  const moved = moves(before, schedule);
+  const place = ({ round, agent_id }: (typeof moved)[number]['to']) =>
+    `round ${round}${schedule.settings.portfolio ? ` on ${agent_id}` : ''}`;
+  return {
+    lines: [
+      `Since the last plan: ${describeChanges(changes).join('; ') || 'no task was added, edited or removed'}.`,
+      inFlight.length > 0 && `Kept in flight as round 1: ${some(inFlight)}.`,
+      moved.length > 0 ? 'Moved, counting the rounds that are left:' : 'No task moved to another round.',
+      ...someLines(
+        moved.map(({ id, from, to }) => `${id}: ${place(from)} → ${place(to)}`),
+        20,
+      ),
+      '',
+      ...outcome.lines,
+    ],
+    json: { ...outcome.json, changes: { ...changes, moved, in_flight: inFlight } },
+  };
+};
+
+function outFolder(out: string): string {
+  if (/^schedule\.(?:md|json)$/.test(basename(out))) return resolve(dirname(out));
+  if (/\.(?:md|json|html)$/i.test(out))
+    throw misuse(`--out takes a folder, not the file ${out}.`, 'The files in it are always named schedule.*.');
+  return resolve(out);
+}
+
+async function solveAndWrite(
+  call: Call,
+  feature: Feature,
+  defaultFolder: string,
+  earlierFlags: Record<string, string>,
+): Promise<{ outcome: Outcome; schedule: Schedule; inFlight: string[] }> {
+  const folder = call.values.out ? outFolder(call.values.out) : defaultFolder;
+  const flags = { ...earlierFlags, ...planFlags(call, feature.root) };
+  const { settings, notes } = loadSettings(feature.root, flags);
+  const { markdown, list } = loadTasks(feature);
+  const state = loadState(feature);
+  const inFlight = openLanes(state).map((lane) => ({ agent_id: lane.agent_id, tasks: idsOf(lane) }));
+  const { schedule, log } = await makePlan({
+    ...{ list, settings, markdown, flags, notes, inFlight },
+    review: loadReview(feature, list, 'no-review' in flags),
+    feature: feature.name,
+    tasksPath: slashed(relative(folder, feature.tasks)),
+    onProgress: ({ time, lowerBound }) => call.progress(`Searching: best ${time}, bound ${lowerBound}`),
+  });
+  // The stored plan names files without their folders, so that it is the same from wherever it is made.
+  const warnings = schedule.warnings.map((warning) => ({
+    ...warning,
+    ...(warning.file && { file: basename(warning.file) }),
+  }));
+  const stored = { ...schedule, warnings };
+  const written = await writeOutputs({
+    root: feature.root,
+    folder,
+    schedule: stored,
+    progress: progressOf(list.tasks, state),
+    json: true,
+    images: call.switches.has('images'),
+    html: call.switches.has('html'),
+  });
+
+  const verbose = call.switches.has('verbose');
+  const target = folder === feature.folder ? (call.path ?? call.values.feature) : shown(planPathOf(folder));
+  const elsewhere = target ? ` ${target}` : '';
+  const next =
+    schedule.rounds.length > 0 ? agentCommand(feature.root, 'speckit.schedule.implement') + elsewhere : undefined;
+  const lines = [
+    ...summaryOf(schedule, verbose),
+    ...(verbose ? ['Solver:', ...someLines(log, Infinity)] : []),
+    '',
+    ...written.warnings.map(describe),
+    `Wrote ${some(written.files.map(shown), 6)}`,
+    next && `Next: ${next}`,
+  ];
+  const json = {
+    ...stored,
+    warnings: [...warnings, ...written.warnings],
+    outputs: written.files.map(shown),
+    next: next ?? null,
+    ...(verbose && { solver_log: log }),
+  };
+  return { outcome: { lines, json }, schedule, inFlight: inFlight.flatMap((lane) => lane.tasks) };
+}

@@ -1,0 +1,190 @@
+import { rmSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { idAt, list } from '../support/lists.ts';
+import { CONFIG, FEATURE, PLAN, Project, TASKS } from '../support/project.ts';
+import { TWO_ROUNDS } from '../support/rounds.ts';
+
+const project = (tasks = TWO_ROUNDS) => new Project({ [TASKS]: tasks });
+
+test('the summary, in full', () => {
+  expect(project().run('plan').text).toBe(`001-demo: OPTIMAL (no plan is faster)
+Tasks     6 to do
+Rounds    2 rounds × 3 workers, 6 launches
+Speed-up  2.64× against one agent: 140 units instead of 370 units
+Review    not reviewed; a review is unlikely to gain much time
+Workers   one more would save nothing
+Times are estimates in units of effort, not clock time.
+
+Critical path: 2 tasks, 33% of the effort
+  T001 Design src/T001.ts
+  T004 Design src/T004.ts
+
+Wrote specs/001-demo/schedule.md, specs/001-demo/schedule.json
+Next: /speckit-schedule-implement
+`);
+});
+
+test('the summary says when lanes do not pay, when one more would, and what loose ordering risks', () => {
+  expect(project(list('T001 Create a.ts', 'T002 Create b.ts')).run('plan').text).toContain(
+    'Parallel work gains little here',
+  );
+  expect(project().run('plan', '--workers', '2').text).toContain(
+    'one more would save about 46% of the time (--workers 3)',
+  );
+  expect(project().run('plan', '--ordering', 'loose').text).toContain(
+    'a task may start before code that it needs exists',
+  );
+  expect(project(list('- [x] T001 Create a.ts')).run('plan').text).toContain('nothing to plan');
+});
+
+test('GLPK solves inside the bundle', () => {
+  const p = project();
+  expect(p.run('plan', '--verbose').text).toMatch(/GLPK solved .* proved/);
+  expect(p.plan().warnings).toEqual([]);
+});
+
+test('the same input gives the same bytes from any folder, with no absolute path', () => {
+  const p = project(list('T001 [P] Update a.ts (depends on T002)', '- [~] T002 [P] Create a.ts'));
+  const outputs = () => [p.read(PLAN), p.read(`${FEATURE}/schedule.md`)];
+  p.plan();
+  const first = outputs();
+  p.runIn({ cwd: FEATURE }, 'plan', p.path(TASKS));
+  expect(outputs()).toEqual(first);
+  expect(first.join()).not.toContain(p.root);
+});
+
+test('settings are layered: files, --config, variables, flags', () => {
+  const p = project();
+  const steps: [() => void, string[]][] = [
+    [() => p.write('.specify/extensions/schedule/schedule-config.yml', 'workers: 1'), []],
+    [() => p.write(CONFIG, 'workers: 2'), []],
+    [() => p.write('.specify/extensions/schedule/local-config.yml', 'workers: 3'), []],
+    [() => p.write('own.yml', 'workers: 4'), ['--config', 'own.yml']],
+    [() => Object.assign(p.env, { SPECKIT_SCHEDULE_WORKERS: '5' }), ['--config', 'own.yml']],
+    [() => {}, ['--workers=6']],
+  ];
+  const workers = steps.map(([change, flags]) => {
+    change();
+    return p.plan(...flags).settings.workers;
+  });
+  expect(workers).toEqual([1, 2, 3, 4, 5, 6]);
+});
+
+test('a plan written elsewhere still finds its tasks', () => {
+  const p = project();
+  expect(p.json('plan', '--out', 'plans').source.tasks_md).toBe(`../${TASKS}`);
+  expect(p.json('next', 'plans/schedule.json').status).toBe('round');
+});
+
+describe('the feature', () => {
+  test('is the variable, else the active one, else the only one', () => {
+    const p = new Project({ [TASKS]: TWO_ROUNDS, 'specs/002-other/tasks.md': TWO_ROUNDS, 'src/a.ts': '' });
+    expect(p.runIn({ cwd: 'src' }, 'plan').text).toMatch(/^001-demo:/);
+    expect(p.json('plan', '--feature', '002').feature).toBe('002-other');
+    p.env.SPECIFY_FEATURE_DIRECTORY = 'specs/002-other';
+    expect(p.json('plan').feature).toBe('002-other');
+    p.env.SPECIFY_FEATURE_DIRECTORY = '';
+    rmSync(p.path('.specify/feature.json'));
+    expect(p.run('plan')).toMatchObject({
+      code: 2,
+      text: expect.stringContaining('001-demo, 002-other. Choose one with --feature NAME.'),
+    });
+    rmSync(p.path(TASKS));
+    expect(p.json('plan').feature).toBe('002-other');
+  });
+
+  test("is followed by the next command in the agent's spelling", () => {
+    const p = project();
+    p.write(
+      '.specify/integration.json',
+      '{"default_integration":"gemini","integration_settings":{"gemini":{"invoke_separator":"."}}}',
+    );
+    expect(p.json('plan').next).toBe('/speckit.schedule.implement');
+  });
+});
+
+describe('bad input exits 2 and leaves the earlier plan whole', () => {
+  const many = Array.from({ length: 5001 }, (_, at) => `${idAt(at)} Do it`);
+  test.each<[string, Record<string, string | Buffer>, string[], string]>([
+    ['a duplicate', { [TASKS]: list('T001 a', 'T001 b') }, [], `${TASKS}:2: Duplicate id`],
+    [
+      'too many tasks',
+      { [TASKS]: list(...many) },
+      [],
+      `${TASKS}:5001: The file has more than 5,000 tasks. Split the feature.`,
+    ],
+    ['too many bytes', { [TASKS]: 'x'.repeat(5 * 2 ** 20 + 1) }, [], 'larger than 5 MB'],
+    [
+      'UTF-16',
+      { [TASKS]: Buffer.from(`\uFEFF${TWO_ROUNDS}`, 'utf16le') },
+      [],
+      'not UTF-8 text. Save it with the UTF-8 encoding.',
+    ],
+    ['a setting', { [CONFIG]: 'wokers: 2' }, [], `${CONFIG}:1: wokers is not a known key. Did you mean workers?`],
+    [
+      'a review',
+      { [`${FEATURE}/schedule.deps.yml`]: 'tasks:\n  T002: { needs: [T9] }' },
+      [],
+      'schedule.deps.yml:2: T002 needs T9, which is not a task.',
+    ],
+    [
+      'a template',
+      { '.specify/templates/overrides/schedule-template.md': '{{#open}}' },
+      ['--workers', '1'],
+      'schedule-template.md',
+    ],
+    ['a misspelt flag', {}, ['--worker', '2'], 'plan has no flag --worker. Did you mean --workers?'],
+    ['a wrong value', {}, ['--workers', 'many'], '--workers must be a whole number from 1 to 64, not "many".'],
+    ['a missing value', {}, ['--workers'], '--workers needs a value.'],
+    ['a missing file', {}, ['nowhere/tasks.md'], 'nowhere/tasks.md: There is no such file.'],
+  ])('%s', (_, files, args, message) => {
+    const p = project();
+    p.plan();
+    const before = p.read(PLAN);
+    for (const [path, text] of Object.entries(files)) p.write(path, text);
+    const { code, text, stdout } = p.run('plan', ...args, '--format', 'json');
+    expect([code, JSON.parse(stdout).status, p.read(PLAN)]).toEqual([2, 'error', before]);
+    expect(text).toContain(message);
+    expect(text).not.toMatch(/^\s+at /m);
+  });
+});
+
+test('a task that no agent can take exits 1', () => {
+  const p = new Project({ [TASKS]: TWO_ROUNDS, [CONFIG]: 'agents: [{ id: a, context_budget: 1 }]' });
+  expect([p.run('plan').code, p.json('plan').status, p.has(PLAN)]).toEqual([1, 'INFEASIBLE', false]);
+});
+
+test('explain gives reasons with their lines', () => {
+  const p = project(
+    list(
+      '## Phase 1: Core',
+      'T001 [P] Create a.ts',
+      'T002 [P] Update a.ts',
+      'T003 [P] Create c.ts',
+      '## Phase 2: Polish',
+      'T004 Write d.md',
+    ),
+  );
+  expect(p.run('explain', 'T002').text).toBe(`T002 Update a.ts
+Writes: a.ts
+Waits for:
+  T001 (same file: both write a.ts, ${TASKS}:3)
+Holds up: T004
+`);
+  expect(p.run('explain', 'T004', 'T003').text).toBe(
+    'T004 runs after T003:\n  T004 waits for T003 (phase: Polish waits for earlier phases, tasks.md:5)\n',
+  );
+  expect(p.json('explain', 'T001', 'T003')).toEqual({ ordered: false, chain: [] });
+  expect(p.run('explain', 'T009').code).toBe(2);
+});
+
+test('render redraws from the plan, and refuses one from a newer release', () => {
+  const p = project();
+  p.plan();
+  const markdown = p.read(`${FEATURE}/schedule.md`);
+  rmSync(p.path(`${FEATURE}/schedule.md`));
+  p.run('render', '--html');
+  expect([p.read(`${FEATURE}/schedule.md`), p.has(`${FEATURE}/schedule.html`)]).toEqual([markdown, true]);
+  p.edit(PLAN, '"format": 1', '"format": 2');
+  expect(p.run('render')).toMatchObject({ code: 2, text: expect.stringContaining('from a newer release') });
+});
