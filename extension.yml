@@ -1,0 +1,61 @@
+schema_version: "1.0"
+
+extension:
+  id: schedule
+  name: Schedule
+  version: "1.0.0"
+  description: Plans tasks.md into safe rounds of parallel subagents and drives them until every box is ticked.
+  license: GPL-3.0-only
+  category: process
+  effect: read-write
+
+requires:
+  speckit_version: ">=1.0.0"
+  tools:
+    - name: node
+      version: ">=20"
+      required: true
+
+provides:
+  commands:
+    - name: speckit.schedule.run
+      file: commands/run.md
+      description: Review the dependencies and plan the tasks into parallel rounds.
+    # These two are commands rather than aliases, because Copilot drops aliases.
+    - name: speckit.schedule.plan
+      file: commands/run.md
+      description: The same as speckit.schedule.run.
+    - name: speckit.schedule.solve
+      file: commands/run.md
+      description: The same as speckit.schedule.run.
+    - name: speckit.schedule.implement
+      file: commands/implement.md
+      description: Run the rounds with parallel subagents.
+    - name: speckit.schedule.status
+      file: commands/status.md
+      description: Check the installation and show progress.
+    - name: speckit.schedule.after-tasks
+      file: hooks/after-tasks.md
+      description: Plan a new task list.
+    - name: speckit.schedule.after-converge
+      file: hooks/after-converge.md
+      description: Re-plan if converge appended tasks.
+  config:
+    - name: schedule-config.yml
+      template: templates/schedule-config.yml
+      description: Workers, ordering, tests and agents. Every setting is optional.
+      required: false
+
+hooks:
+  after_tasks:
+    command: speckit.schedule.after-tasks
+    optional: true
+    prompt: Plan these tasks into parallel subagent rounds?
+    description: Reviews the dependencies and writes schedule.md.
+  after_converge:
+    command: speckit.schedule.after-converge
+    optional: true
+    prompt: Re-plan the parallel rounds if tasks were appended?
+    description: Keeps what is ticked or in flight and plans the rest.
+
+tags: [scheduling, parallel, subagents]
