@@ -1,0 +1,56 @@
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+
+const BUNDLE = resolve('dist/schedule.mjs');
+export const FEATURE = 'specs/001-bench';
+
+const scratch = mkdtempSync(join(tmpdir(), 'schedule-bench-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+
+/** Loaded into the measured process, to learn its peak memory. */
+const PROBE = join(scratch, 'probe.cjs');
+writeFileSync(
+  PROBE,
+  "process.on('exit', () => require('fs').writeSync(2, '\\nrss ' + process.resourceUsage().maxRSS));",
+);
+
+export const quantile = (values: number[], q: number) =>
+  values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * q))]!;
+
+function timed(args: string[], cwd: string) {
+  const start = performance.now();
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, encoding: 'utf8', maxBuffer: 2 ** 30 });
+  return {
+    ms: performance.now() - start,
+    code: status,
+    stdout,
+    megabytes: Number(/rss (\d+)$/.exec(stderr)?.[1]) / 1024,
+  };
+}
+
+/** The unit in which times are compared: an empty Node process, here and now. */
+export const emptyNodeMs = () =>
+  quantile(
+    Array.from({ length: 9 }, () => timed(['-e', '0'], scratch).ms),
+    0.5,
+  );
+
+/** A scratch project in which the built bundle is timed as a whole process. */
+export function project(files: Record<string, string>) {
+  const root = mkdtempSync(join(scratch, 'p'));
+  const write = (path: string, text: string) => {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), text);
+  };
+  write('.specify/feature.json', JSON.stringify({ feature_directory: FEATURE }));
+  for (const [path, text] of Object.entries(files)) write(path, text);
+  return {
+    root,
+    write,
+    run: (...args: string[]) => timed(['--require', PROBE, BUNDLE, ...args], root),
+    git: (...args: string[]) =>
+      spawnSync('git', ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com', ...args], { cwd: root }),
+  };
+}
