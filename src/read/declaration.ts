@@ -5,7 +5,7 @@ export interface Declaration {
   line: number;
   /**
    * note: on a task, and a cycle of these is an error. statement: elsewhere, and it gives way to notes.
-   * hint: "US2 builds on US1", which keeps two stories in phase order until a review says more.
+   * hint: "US2 builds on US1", or an arrow that may point either way. It holds until a review says more.
    */
   kind: 'note' | 'statement' | 'hint';
 }

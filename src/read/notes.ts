@@ -48,6 +48,7 @@ export function readNotes(entries: Entry[], scope: Scope) {
       return { before, line, foreign: NEGATED.test(before) || OTHER_SUBJECT.test(before) };
     };
 
+    const noted = new Set<number>();
     for (const match of /T(?:ASK)?-?\d/.test(text) ? text.matchAll(NOTE) : []) {
       const { firm, forward, list, postfix } = match.groups!;
       const { before, line, foreign } = placeOf(match.index);
@@ -69,6 +70,7 @@ export function readNotes(entries: Entry[], scope: Scope) {
       const inOrder = (task: number) => (forward ? task > self : task < self);
       const onItself = firm && line === entry.line && named.includes(self);
       const others = [...named, ...ranged].filter((task) => (task === self ? onItself : plain || inOrder(task)));
+      if (!forward) for (const task of others) noted.add(task);
       declarations.push(
         forward
           ? { before: [self], after: others, line, kind: 'statement' }
@@ -80,7 +82,7 @@ export function readNotes(entries: Entry[], scope: Scope) {
       const { line, foreign } = placeOf(match.index);
       const { tasks, whole } = tasksMeant(match[1]!.split(CLAUSE_END)[0]!, scope);
       const earlier = tasks.filter(
-        (task) => task < self && !(whole && scope.tasks[task]!.story === scope.tasks[self]!.story),
+        (task) => task < self && !noted.has(task) && !(whole && scope.tasks[task]!.story === scope.tasks[self]!.story),
       );
       if (!foreign && earlier.length > 0)
         declarations.push({ before: earlier, after: [self], line, kind: 'statement' });

@@ -16,6 +16,8 @@ const WORD = new RegExp(
   'gu',
 );
 const QUOTED = /`([^`\n]+)`|"([^"\n]+)"/g;
+/** The ending of a kind of file, such as ".d.ts", which is no file itself. */
+const SUFFIX = /^\.(?:d|g|test|spec|freezed|stories|module|min)\.\w+$/;
 const LONGEST = 300;
 const ROUTE_VERB = /\b(?:GET|POST|PUT|PATCH|DELETE|HEAD)\s+`?$/;
 
@@ -105,7 +107,7 @@ function classify(word: string, roots: ReadonlySet<string>): string | undefined 
   if (segments.length === 1 && !path.endsWith('/')) {
     // "Node.js" is a library, but a lower-case "auth.js" may well be a file.
     const library = NOT_FILES.test(name) && (/^[A-Z]|^node\.js$/.test(name) || !name.endsWith('.js'));
-    return isFileName(name) && !library ? path : undefined;
+    return isFileName(name) && !library && !SUFFIX.test(name) ? path : undefined;
   }
   if (segments.every((segment) => NOT_FILES.test(segment) || /^[A-Z]\w*$/.test(segment)) && NOT_FILES.test(name))
     return undefined;

@@ -16,7 +16,7 @@ const COLUMNS = new RegExp(`^(?:${ARROW}).*\\s{2}(?:${ARROW})`);
 const HAS_TASK = new RegExp(REFERENCE);
 /** Advice and possibilities are not dependencies. */
 const HEDGE =
-  /\b(?:recommend\w*|suggest\w*|priority order|or sequential\w*|may|might|could|optional\w*|either|ideally|best|preferably|most \w+|if)\b/i;
+  /\b(?:recommend\w*|suggest\w*|prioriti[sz]e|priority order|or sequential\w*|may|might|could|optional\w*|either|ideally|best|preferably|most \w+|if)\b/i;
 const NEGATION = /(?:\b(?:no|not|never|nor|neither)\b|n't|不)(?:\s+\w+){0,2}\s*$/i;
 /** What follows these words is no longer part of the list of things waited for. */
 const LIST_END =
@@ -24,6 +24,8 @@ const LIST_END =
 const BESIDE = /\b(?:parallel|alongside) (?:with|to)\b/i;
 const NEW_CLAUSE = /(?<=\b[a-z]+\s*),|\bbut\b/;
 const NEW_SUBJECT = /(?:,\s*and|,|\band)\s+(?:T\d\S*|US\d+)\s*$/;
+/** Arrows without spaces bind more tightly than a comma, so "T001→T003, T002→T004" is two chains. */
+const TIGHT_CHAINS = new RegExp(String.raw`(?<=(?:${ARROW})${REFERENCE}),(?=\s+${REFERENCE}(?:${ARROW}))`, 'g');
 const CLAUSE_END = /[;·•。]|\s\|\s|\.\s|\s(?:[-–—]|--)\s(?!T\d)/;
 
 /** Reads the plain statements of the Dependencies section: arrows, "blocks", "before", "depends on", and tables. */
@@ -38,8 +40,8 @@ export function readStatements(sentences: Sentence[], scope: Scope) {
       if (hint && !(first.whole && second.whole)) continue;
       // In prose an arrow means "depends on" as often as "comes before". Only a bare one may reverse document order.
       if (arrow && first.tasks[0]! > second.tasks[0]! && !isBare(text)) {
-        if (first.whole && second.whole)
-          declarations.push({ before: second.tasks, after: first.tasks, line, kind: 'hint' });
+        const after = first.tasks.filter((task) => task > second.tasks.at(-1)!);
+        declarations.push({ before: second.tasks, after, line, kind: 'hint' });
         continue;
       }
       for (const id of [...first.unknown, ...second.unknown]) {
@@ -75,7 +77,7 @@ function relations(sentence: string): { before: string; after: string; hint?: bo
   // "Within US1" names a place, not something that waits.
   let subject = CONNECTOR.test(label) || /^\W*within\b/i.test(label) ? '' : label;
   const found = [];
-  for (const clause of (subject ? text.slice(label.length + 1) : text).split(CLAUSE_END)) {
+  for (const clause of (subject ? text.slice(label.length + 1) : text).replace(TIGHT_CHAINS, ';').split(CLAUSE_END)) {
     const parts = clause.replace(/(\S+?)\s*(?:の?完了後|に依存|完成后)/g, ' after $1 ').split(CONNECTOR);
     for (let at = 1; at < parts.length; at += 2) {
       const [left, connector, right] = parts.slice(at - 1, at + 2) as [string, string, string];

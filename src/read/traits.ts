@@ -37,6 +37,13 @@ const TOOLS = [
 ].join('|');
 const TOOL = new RegExp(String.raw`(?<![\w./-])(?:${TOOLS})(?![\w./-])`);
 
+/** In backticks a command is whole: without a path of its own it takes in the tree, whatever the text goes on to name. */
+const runsBareTool = (text: string) =>
+  [...text.matchAll(/`([^`]+)`/g)].some(
+    ([, command]) =>
+      TOOL.exec(command!)?.index === 0 && /^(?:\s+(?:check|format|\.|--[\w-]+))*$/.test(command!.replace(TOOL, '')),
+  );
+
 const CHECKS = /^(?:verify|re-?verify|confirm|review|audit|inspect|investigate|smoke(?:-test)?|spot-check|manual)$/;
 /** These may as well describe what code is to do: "Check the token in src/auth.ts", "Validate the input in src/form.ts". */
 const CHECKS_OR_BUILDS =
@@ -65,7 +72,7 @@ function isCheck({ text, verb, files }: Wording): boolean {
 
 const EVERYWHERE = any(
   String.raw`\b(?:entire|whole|across the|throughout the) (?:code ?base|repo(?:sitory)?|project|tree|workspace)\b`,
-  String.raw`\b(?:repo|project|codebase|workspace)-wide\b|\bacross all (?:\w+ )?(?:stories|files|modules|packages|components)\b`,
+  String.raw`\b(?:repo|project|codebase|workspace)-wide\b|\bacross all (?:\w+ )?(?:stories|files|modules|packages|components)\b|\bin all (?:\w+ )?packages\b`,
   String.raw`\bglobal(?:ly)? (?:replace|rename)\b|^(?:update|fix|rename) all (?:\w+ )?imports\b`,
 );
 const WHOLE_SUITE =
@@ -86,17 +93,20 @@ function isWholeTree({ text, verb, paths, files }: Wording, checks: boolean): bo
   )
     return true;
   const runs = checks || /^run$|[^\p{Script=Latin}-]/u.test(verb);
+  if (runs && /^(?:re-?)?run `/i.test(text) && runsBareTool(text)) return true;
   return !aimed && (SWEEPS.test(text) || (runs && TOOL.test(text)));
 }
 
 const MANUAL = any(
-  String.raw`^\W*manual(?:ly)?\b(?! (?:override|mode|entry|trigger))`,
-  String.raw`\bmanual(?:ly)? (?:\w+ )?(?:test|verif|check|QA|validat|review|inspect|walk|smoke|confirm)`,
+  String.raw`^\W*manual(?:ly)?\b(?! (?:override|mode|entry|trigger)|(?:/| or )automat)`,
+  String.raw`(?<!\b(?:document|describe) (?:the )?)\bmanual(?:ly)? (?:\w+ )?(?:test|verif|check|QA|validat|review|inspect|walk|smoke|confirm)`,
   String.raw`\b(?:test|verify|check|validate|confirm)\b.{0,80}\b(?:manually|by hand)\b`,
   String.raw`\bon (?:a |an )?(?:real|physical|actual) (?:\w+ )?(?:device|phone|hardware)`,
   String.raw`\b(?:get|obtain|request|await)\b.{0,40}\b(?:approval|sign-?off|maintainer's|owner's)|\b(?:usability|user acceptance) test`,
   '手動で?(?:テスト|確認|検証|スモーク)|手动(?:测试|验证)|手動(?:測試|驗證)|実機',
 );
+/** Its author may have called it off, so a person decides. A correction ("~~old~~ Create the new") is still work. */
+const STRUCK_OUT = /^(?:~~)?(?:(?!~~).)+~~\s*(?:$|[(（[—–-])/;
 const SAYS_TEST =
   /^(?:(?:write|add|create) (?:[\w-]+ ){0,3}tests?\b|(?:contract|unit|integration|e2e|component|regression) tests?\b)/i;
 
@@ -116,7 +126,10 @@ export function traitsOf(summary: string, tags: string[], paths: string[]): Trai
     verb,
     checkOnly,
     wholeTree: isWholeTree(wording, checks),
-    manual: tags.some((tag) => /^(?:manual|human)$/i.test(tag)) || (!BUILDS.test(verb) && MANUAL.test(summary)),
+    manual:
+      STRUCK_OUT.test(summary) ||
+      tags.some((tag) => /^(?:manual|human)$/i.test(tag)) ||
+      (!BUILDS.test(verb) && MANUAL.test(summary)),
     test: !checks && isTest(wording),
   };
 }

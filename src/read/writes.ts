@@ -19,6 +19,10 @@ const RECORD = new RegExp(
   String.raw`(?:^|[;.,] |\band |\bthen )(?:document|record|append|note|log|add|update|write|capture|mark|define)\b[^;]*\b(?:in|to|into)${GAP}`,
   'i',
 );
+const SECTION = new RegExp(
+  String.raw`^(?:create|draft|include)\b[^;]*\b(?:section|chapter|guide|appendix) in${GAP}`,
+  'i',
+);
 const EDIT_AFTER = /^[`\s]*[にをへの][^`]{0,60}(?:更新|追加|追記|作成|記載|記録)/;
 const LIST_GAP = /^[`\s]*(?:,|,? ?and|or|&)[`\s]*$/;
 
@@ -34,7 +38,10 @@ export function readFiles(text: string, roots: ReadonlySet<string>): { writes: s
     let written = !READ.test(before.slice(-90)) && !TASK_LIST.test(mention.path);
     if (written && design) {
       const edited =
-        EDIT.test(before) || RECORD.test(before) || EDIT_AFTER.test(text.slice(mention.end, mention.end + 80));
+        EDIT.test(before) ||
+        RECORD.test(before) ||
+        SECTION.test(before) ||
+        EDIT_AFTER.test(text.slice(mention.end, mention.end + 80));
       written = listed ? writes.at(-1) === previous : edited;
     }
     (written ? writes : reads).push(mention);

@@ -81,6 +81,8 @@ describe('the Dependencies section', () => {
     ['- T001 is required by T003', 'T001'],
     ['- T003 must not start before T001', 'T001'],
     ['- T001 → T002 | T002a → T003', 'T002a'],
+    ['- T001→T003, T002→T004', 'T001'],
+    ['- Prioritize T001 → T003', ''],
     ['- T001 and T003 can run in parallel', ''],
     ['- The T001→T002 chain runs alongside the T002a→T003 chain', 'T002a'],
     ['- Either do T001, then T003, or take care', ''],
@@ -90,6 +92,14 @@ describe('the Dependencies section', () => {
     ['- The adapters rely on the core (T004→T003)', ''],
   ])('%j', (statement, waits) => {
     expect(graphOf(free('', '## Dependencies', statement)).waits('T003')).toBe(waits);
+  });
+
+  test('an arrow against the list, in prose, keeps the order of the list until a review', () => {
+    const tasks = free('', '## Dependencies', '- The adapters rely on the core (T003→T001)');
+    expect([graphOf(tasks).waits('T003'), graphOf(tasks, 'tasks: { T003: { needs: [] } }').waits('T003')]).toEqual([
+      'T001',
+      '',
+    ]);
   });
 
   test('an unknown id is a warning', () => {
