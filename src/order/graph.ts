@@ -48,7 +48,7 @@ export function buildGraph(list: TaskList, review: Review, ordering: Ordering): 
   }
 
   const firm = [...declared(list, 'statement'), ...files.causes];
-  const assumed = ordering === 'firm' ? [] : positionCauses(list, ordering === 'cautious');
+  const assumed = ordering === 'firm' ? [] : positionCauses({ ...list, tasks }, ordering === 'cautious');
   const reviewed = [...review.entries].flatMap(([task, { needs, line }]): Cause[] =>
     needs
       ? [

@@ -15,6 +15,10 @@ export function parallelRuns(tasks: Task[]): number[] {
   return starts;
 }
 
+/** It will write something, and nothing says what. */
+export const writesUnknown = ({ writes, installs, checkOnly, manual }: Task) =>
+  writes.length === 0 && !installs && !checkOnly && !manual;
+
 /** Story phases run side by side unless they build the same story. Every other phase is a barrier. */
 export const phaseWaits = (later: Phase, earlier: Phase) =>
   later.stories.length === 0 ||
@@ -27,27 +31,33 @@ export function positionCauses({ tasks, declarations }: TaskList, listOrder: boo
   const none = () => new Bits(tasks.length);
   const runs = parallelRuns(tasks);
   const members = new Map<Phase, Bits>();
-  let [earlierPhases, aboveRun, tests] = [none(), none(), none()];
+  let [earlierPhases, aboveRun, unknownInRun, tests] = [none(), none(), none(), none()];
   tasks.forEach(({ phase, line, story, test }, task) => {
     if (!members.has(phase)) {
       [earlierPhases, tests] = [none(), none()];
       for (const [earlier, set] of members) if (phaseWaits(phase, earlier)) earlierPhases.addAll(set);
       members.set(phase, none());
     }
-    if (runs[task] === task) aboveRun = members.get(phase)!.copy();
+    if (runs[task] === task) [aboveRun, unknownInRun] = [members.get(phase)!.copy(), none()];
     if (story && !test)
       causes.push({ task, on: tests.copy(), reason: 'tests first', detail: 'tests precede the implementation', line });
     const detail = `${phase.title || 'its phase'} waits for earlier phases`;
     causes.push({ task, on: earlierPhases, reason: 'phase', detail, line: phase.line });
     if (listOrder)
       causes.push({ task, on: aboveRun, reason: 'list order', detail: 'listed later, and not in one [P] run', line });
+    if (listOrder && runs[task] !== task) {
+      const on = writesUnknown(tasks[task]!) ? members.get(phase)!.copy().deleteAll(aboveRun) : unknownInRun.copy();
+      causes.push({ task, on, reason: 'list order', detail: 'both are [P], but one names no file', line });
+    }
+    if (writesUnknown(tasks[task]!)) unknownInRun.add(task);
     members.get(phase)!.add(task);
     if (test) tests.add(task);
   });
   for (const { before, after, line, kind } of declarations) {
     if (kind !== 'hint') continue;
     const on = new Bits(tasks.length, before);
-    for (const task of after) causes.push({ task, on, reason: 'phase', detail: 'its story builds on the other', line });
+    for (const task of after)
+      causes.push({ task, on, reason: 'phase', detail: 'the list says that it builds on it', line });
   }
   return causes;
 }

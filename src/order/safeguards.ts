@@ -90,7 +90,8 @@ export function safeguards(tasks: Task[]): Safeguard[] {
         helpers.map((other) => other.task),
         'it probably imports their shared types or helpers',
       );
-      if (ASSEMBLER.test(file.stem)) {
+      // A task that builds a part and only adds it to an existing assembler has no use for the other parts.
+      if (ASSEMBLER.test(file.stem) && (fresh.includes(file) || own.every(({ stem }) => ASSEMBLER.test(stem)))) {
         const parts = created.filter((other) => near(other) && isBelow(other, file.folder));
         add(
           parts.map((other) => other.task),

@@ -62,6 +62,19 @@ describe('the cautious rules', () => {
     ]);
   });
 
+  test('a [P] task that names no file keeps its place in the list, unless it only checks', () => {
+    const tasks = list(
+      'T001 [P] Create a.ts',
+      'T002 [P] Verify that the page loads',
+      'T003 [P] Add logging',
+      'T004 [P] Create b.ts',
+    );
+    const ids = ['T002', 'T003', 'T004'];
+    expect(ids.map(graphOf(tasks).waits)).toEqual(['', 'T001 T002', 'T001 T002 T003']);
+    expect(ids.map(graphOf(tasks, 'tasks: { T003: { writes: [log.ts] } }').waits)).toEqual(['', '', '']);
+    expect(ids.map(graphOf(tasks, undefined, 'loose').waits)).toEqual(['', '', '']);
+  });
+
   test('installs share the manifest with each other and with its editors', () => {
     const graph = graphOf(
       list(
@@ -152,5 +165,13 @@ describe('a review', () => {
     const tasks = list(`T001 ${first}`, `T002 ${second}`);
     expect(graphOf(tasks, 'tasks: { T002: { needs: [] } }').waits('T002')).toBe(waits);
     expect(graphOf(tasks, 'tasks: { T002: { needs: [], not_needs: [T001] } }').waits('T002')).toBe('');
+  });
+
+  test.each([
+    ['Create src/tags.ts and add it to src/app.ts', 'T001'],
+    ['Mount everything in src/app.ts', 'T001 T002'],
+  ])('safeguards tell adding one part from assembling all: "%s"', (last, waits) => {
+    const tasks = list('T001 Create src/app.ts', 'T002 Create src/notes.ts', `T003 ${last}`);
+    expect(graphOf(tasks, 'tasks: { T002: { needs: [] }, T003: { needs: [] } }').waits('T003')).toBe(waits);
   });
 });
