@@ -1,6 +1,7 @@
 import type { Diagnostic } from '../diagnostic.ts';
 import { Bits } from '../order/bits.ts';
 import { type Graph, hops } from '../order/graph.ts';
+import { writesUnknown } from '../order/position.ts';
 import type { AnswerEntry } from './answer.ts';
 import type { Review } from './review.ts';
 
@@ -42,3 +43,10 @@ export function keptBySafeguards({ tasks, order }: Graph, stated: Graph, answere
     });
   });
 }
+
+/** The `answered` tasks that may now run beside others although nothing says which files they write. */
+export const withoutFiles = ({ tasks }: Graph, answered: number[]) =>
+  answered
+    .map((task) => tasks[task]!)
+    .filter((task) => writesUnknown(task) && !task.wholeTree && !task.done)
+    .map(({ id }) => id);

@@ -9,7 +9,7 @@ import { loadSettings } from '../host/settings-files.ts';
 import { buildGraph } from '../order/graph.ts';
 import type { TaskList } from '../read/task-list.ts';
 import { readAnswer } from '../review/answer.ts';
-import { cyclesOf, keptBySafeguards } from '../review/findings.ts';
+import { cyclesOf, keptBySafeguards, withoutFiles } from '../review/findings.ts';
 import { mergeAnswer } from '../review/merge.ts';
 import { readReview } from '../review/review.ts';
 import { unreviewed, worksheetOf, worksheetText } from '../review/worksheet.ts';
@@ -69,20 +69,28 @@ function accept(call: Call, feature: Feature, list: TaskList, answerPath: string
     .filter((task) => merged.entries.get(task)?.stamped === false)
     .map((task) => list.tasks[task]!.id);
   const kept = keptBySafeguards(buildGraph(list, merged, 'cautious'), stated, [...entries.keys()]);
+  const unplaced = withoutFiles(stated, [...entries.keys()]);
   const next = call.command('plan');
   return {
     lines: [
       `Stored the review of ${count(entries.size - own.length, 'task')} in ${file}.`,
       own.length > 0 && `Left as a person wrote them: ${some(own)}.`,
-      kept.length > 0 && 'Safeguards add these edges, of kinds that reviews tend to miss:',
+      kept.length > 0 && 'Safeguards add these edges, of kinds that reviews tend to miss. Leave them as they are:',
       ...someLines(
         kept.map(({ task, waits_for, detail }) => `${task} waits for ${some(waits_for, 6)}: ${detail}`),
-        25,
+        10,
       ),
-      kept.length > 0 &&
-        `They may stay. Only if you are sure that one is false, add it to the task's entry, as in "not_needs: [${kept[0]!.waits_for[0]}]", and accept again.`,
+      unplaced.length > 0 &&
+        `No file is known for ${some(unplaced, 200)}, so another lane could write the same one. Add \`writes\` to the answer and accept it again before you plan.`,
       `Next: ${next}${statOf(planPathOf(feature.folder)) ? " (or replan, which keeps the last plan's flags)" : ''}`,
     ],
-    json: { status: 'accepted', stored: entries.size - own.length, path: file, safeguards: kept, next },
+    json: {
+      status: 'accepted',
+      stored: entries.size - own.length,
+      path: file,
+      safeguards: kept,
+      without_files: unplaced,
+      next,
+    },
   };
 }

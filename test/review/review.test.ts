@@ -111,3 +111,13 @@ test('an edge that a safeguard adds is told', () => {
     'T002 waits for T001: it probably imports their shared types or helpers',
   );
 });
+
+test('a task that the answer frees without saying what it writes is named, until the answer does', () => {
+  const p = new Project({
+    [TASKS]: list('T001 Create a.ts', 'T002 Add logging', 'T003 Verify the output', 'T004 Run the full test suite'),
+  });
+  const answer = (second: string) => `tasks: { T001: [], T002: ${second}, T003: [T002], T004: [] }`;
+  expect(accept(p, answer('[]')).text).toContain('No file is known for T002, so');
+  expect(accept(p, answer('{ needs: [], writes: [a.ts] }')).text).not.toContain('No file is known');
+  expect(p.json('explain', 'T001', 'T002').ordered).toBe(true);
+});
