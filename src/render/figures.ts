@@ -31,7 +31,8 @@ export function estimateNote({ stats }: Schedule): string {
 function statusNote(schedule: Schedule): string {
   const { gap, lower_bound, objective_value } = schedule.stats;
   const onTime = objective_value === undefined;
-  if (schedule.status === 'OPTIMAL') return onTime ? 'no plan is faster' : 'no plan scores better on the objective';
+  if (schedule.status === 'OPTIMAL')
+    return onTime ? 'no plan with these dependencies is faster' : 'no plan scores better on the objective';
   // Rounded up, so that an unproven plan never shows a gap of zero.
   const percent = Math.ceil(rounded(gap * 1000, 6)) / 10;
   return `gap ${percent}%${onTime ? `; no plan beats ${duration(lower_bound, schedule)}` : ' on the objective'}`;

@@ -5,7 +5,7 @@ import { agentRows, criticalPathNote, duration, estimateNote, figures } from './
 import type { Names } from './template-check.ts';
 import { tasksById } from './timeline.ts';
 
-const TASK = ['id', 'description', 'phase', 'line', 'time', 'files', 'manual', 'critical'];
+const TASK = ['id', 'description', 'phase', 'line', 'time', 'files', 'manual', 'whole_tree', 'critical'];
 const DIAGRAM = ['title', 'source', 'links', 'split'];
 
 /** Every name that a template may use. docs/outputs.md describes them. */
@@ -39,6 +39,7 @@ export function markdownView(schedule: Schedule, images: string[]) {
     time: duration(task.effort, schedule),
     files: filesOf([task]),
     manual: task.manual,
+    whole_tree: task.whole_tree,
     critical: critical.has(task.id),
     step: index + 1,
     first: index === 0,

@@ -37,7 +37,7 @@ const sourceOf = (graph: Graph, cause: Cause) => ({
 
 function whyItWaits(graph: Graph, task: number): Outcome {
   const { tasks, order } = graph;
-  const { id, description, writes, done, line } = tasks[task]!;
+  const { id, description, writes, done, line, wholeTree, checkOnly, manual } = tasks[task]!;
   const nearest = order.reduce(new Bits(tasks.length, tasks.keys()));
   // Assumed edges are shown only where nothing else implies them. What somebody stated is always shown.
   const shown = new Bits(tasks.length);
@@ -53,6 +53,9 @@ function whyItWaits(graph: Graph, task: number): Outcome {
     lines: [
       `${id}${done ? ' (ticked)' : ''} ${shorten(description, 200)}`,
       `Writes: ${some(writes) || 'no file that it names'}`,
+      wholeTree && 'It works on the whole tree, so nothing runs beside it.',
+      checkOnly && 'It only runs or checks something, so it may be ticked with no file changed.',
+      manual && 'It is work for a person.',
       waits.length > 0 ? 'Waits for:' : 'Waits for nothing.',
       ...waits.map((wait) => {
         const ids = wait.tasks.map((other) => (ticked.has(other) ? `${other} (ticked)` : other));
@@ -60,7 +63,17 @@ function whyItWaits(graph: Graph, task: number): Outcome {
       }),
       holdsUp.length > 0 && `Holds up: ${some(holdsUp, 20)}`,
     ],
-    json: { task: id, line, done, file_paths: writes, waits_for: waits, holds_up: holdsUp },
+    json: {
+      task: id,
+      line,
+      done,
+      file_paths: writes,
+      whole_tree: wholeTree,
+      check_only: checkOnly,
+      manual,
+      waits_for: waits,
+      holds_up: holdsUp,
+    },
   };
 }
 

@@ -7,7 +7,7 @@ import { TWO_ROUNDS } from '../support/rounds.ts';
 const project = (tasks = TWO_ROUNDS) => new Project({ [TASKS]: tasks });
 
 test('the summary, in full', () => {
-  expect(project().run('plan').text).toBe(`001-demo: OPTIMAL (no plan is faster)
+  expect(project().run('plan').text).toBe(`001-demo: OPTIMAL (no plan with these dependencies is faster)
 Tasks     6 to do
 Rounds    2 rounds × 3 workers, 6 launches
 Speed-up  2.64× against one agent: 140 units instead of 370 units
@@ -176,6 +176,19 @@ Holds up: T004
   );
   expect(p.json('explain', 'T001', 'T003')).toEqual({ ordered: false, chain: [] });
   expect(p.run('explain', 'T009').code).toBe(2);
+});
+
+test('explain and schedule.md say what kind of task it is, and a note is given once', () => {
+  const p = project(list('T001 Create a.ts', 'T002 Run the full test suite (depends on T001)'));
+  expect(p.run('explain', 'T002').text).toBe(`T002 Run the full test suite (depends on T001)
+Writes: no file that it names
+It works on the whole tree, so nothing runs beside it.
+It only runs or checks something, so it may be ticked with no file changed.
+Waits for:
+  T001 (declared: a note on the task, ${TASKS}:2)
+`);
+  p.plan();
+  expect(p.read(`${FEATURE}/schedule.md`)).toContain('_(runs alone)_ Run the full test suite');
 });
 
 test('render redraws from the plan, and refuses one from a newer release', () => {
