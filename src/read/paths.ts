@@ -18,6 +18,8 @@ const WORD = new RegExp(
 const QUOTED = /`([^`\n]+)`|"([^"\n]+)"/g;
 /** The ending of a kind of file, such as ".d.ts", which is no file itself. */
 const SUFFIX = /^\.(?:d|g|test|spec|freezed|stories|module|min)\.\w+$/;
+/** A regular expression between slashes, told from a path by an anchor, a class escape or a range. */
+const PATTERN = /^\/(?=.*(?:\^|\$\/|\\[dws]\W|\[\w-\w)).+\/[gimsuy]*$/;
 const LONGEST = 300;
 const ROUTE_VERB = /\b(?:GET|POST|PUT|PATCH|DELETE|HEAD)\s+`?$/;
 
@@ -40,8 +42,8 @@ export function findPaths(text: string, roots: ReadonlySet<string> = new Set()):
     .replace(/\b[a-z]{2,10}:\/\/[^\s`]+/g, (url) => ' '.repeat(url.length))
     .replace(QUOTED, (span, code: string | undefined, quoted: string | undefined, start: number) => {
       const inside = (code ?? quoted!).trim();
-      if (!isOnePath(inside)) return span;
-      add(inside, start + 1);
+      if (isOnePath(inside)) add(inside, start + 1);
+      else if (!PATTERN.test(inside)) return span;
       return ' '.repeat(span.length);
     })
     .replaceAll('](', '] ');

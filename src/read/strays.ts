@@ -56,7 +56,7 @@ export function strays(lines: Line[], sections: (Section | undefined)[], entries
       'no-id',
       numbers([...boxes.filter((line) => inPhase(sectionOf(line))), ...lettered]),
       'This stands among the tasks but has no task id, so it is not planned.',
-      'Give it an id such as T042 if it is work to do.',
+      'Start it with an unused task id if it is work to do.',
     ),
     ...warn(
       'hidden-task',

@@ -37,6 +37,11 @@ describe('written paths', () => {
     ['Update quickstart.md and research.md', ['quickstart.md', 'research.md']],
     ['Create a troubleshooting section in quickstart.md', ['quickstart.md']],
     ['Generate the .d.ts and .g.dart files for src/a.ts', ['src/a.ts']],
+    ['Match `/^v\\d+\\.json$/i` and `/[a-z/]*.md/` in src/a.ts', ['src/a.ts']],
+    [
+      'Create `/src/app/[note-id]/page.tsx` and `/src/app/[note-id]/edit/`',
+      ['src/app/[note-id]/page.tsx', 'src/app/[note-id]/edit/'],
+    ],
     ['Create contracts/Token.sol', ['contracts/Token.sol']],
     ['Run `cargo add serde`', ['Cargo.toml', 'Cargo.lock']],
   ])('%s', (text, writes) => {
