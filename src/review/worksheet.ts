@@ -33,6 +33,7 @@ export function worksheetOf(inputs: Inputs, asked: number[]) {
       phase: tasks[task]!.phase.title,
       description: tasks[task]!.description,
       writes: tasks[task]!.writes,
+      installs: tasks[task]!.installs,
       effort: effortOf(task),
       whole_tree: tasks[task]!.wholeTree,
       manual: tasks[task]!.manual,
@@ -82,6 +83,7 @@ export function worksheetText(
   const rows = sheet.tasks.flatMap((task, at) => {
     const facts = [
       `writes: ${some(task.writes) || 'no file named'}`,
+      task.installs && 'installs packages',
       `effort ${task.effort}`,
       task.whole_tree && 'whole tree',
       task.manual && 'manual',

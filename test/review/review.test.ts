@@ -121,3 +121,8 @@ test('a task that the answer frees without saying what it writes is named, until
   expect(accept(p, answer('{ needs: [], writes: [a.ts] }')).text).not.toContain('No file is known');
   expect(p.json('explain', 'T001', 'T002').ordered).toBe(true);
 });
+
+test('the worksheet shows which tasks share the manifest by installing packages', () => {
+  const p = new Project({ [TASKS]: list('T001 Create package.json', 'T002 Install the dependencies') });
+  expect(p.run('review').text).toContain('installs packages | effort 35 | same file: T001');
+});
