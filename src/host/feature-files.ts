@@ -2,16 +2,16 @@ import { dirname, join, resolve } from 'node:path';
 import { type Schedule, scheduleSchema } from '../plan/schedule.ts';
 import { readTaskList, type TaskList } from '../read/task-list.ts';
 import { noReview, type Review, readReview } from '../review/review.ts';
-import { isFolder, parseStored, readIfThere, readText, shown } from './files.ts';
-import { agentCommand, type Feature, featureAt, findFeature } from './project.ts';
+import { isFolder, parseStored, readIfThere, readText, shown, statOf } from './files.ts';
+import { agentCommand, type Feature, featureAt, findFeature, statePathOf } from './project.ts';
 
 const PLAN_MEGABYTES = 400;
 
 export function loadTasks(feature: Feature): { markdown: string; list: TaskList } {
-  const markdown = readText(
-    feature.tasks,
-    `Check the path, or generate it with ${agentCommand(feature.root, 'speckit.tasks')}.`,
-  );
+  const fix = statOf(statePathOf(feature.runs))
+    ? 'It was there in an earlier round. If a stash or clean took it, bring it back with the verb `restore`.'
+    : `Check the path, or generate it with ${agentCommand(feature.root, 'speckit.tasks')}.`;
+  const markdown = readText(feature.tasks, fix);
   return { markdown, list: readTaskList(markdown, shown(feature.tasks)) };
 }
 

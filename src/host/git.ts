@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { resolve } from 'node:path';
+import { posix, resolve } from 'node:path';
 import { Refusal } from '../diagnostic.ts';
 
 export interface Repository {
@@ -53,3 +53,7 @@ export async function findRepository(folder: string): Promise<Repository | undef
 }
 
 export const nulSeparated = (output: string) => output.split('\0').filter(Boolean);
+
+/** A path from the top of the repository, as the project names it. */
+export const inProject = ({ prefix }: Repository, file: string) =>
+  (prefix ? posix.relative(`/${prefix}`, `/${file}`) : file).normalize('NFC');

@@ -4,7 +4,7 @@ import { glpkVersion } from '../solve/glpk.ts';
 import { count } from '../wording.ts';
 import { isFolder, statOf } from './files.ts';
 import { findRepository, git } from './git.ts';
-import { registeredHooks } from './hooks.ts';
+import { hooksFault, registeredHooks } from './hooks.ts';
 import { EXTENSION } from './project.ts';
 import { projectLog } from './run-store.ts';
 
@@ -63,6 +63,8 @@ function filesCheck(root: string, installed: boolean): Check {
 }
 
 function hooksCheck(root: string): Check {
+  const fault = hooksFault(root);
+  if (fault) return { name: 'hooks', state: 'problem', detail: fault, fix: 'Correct that line.' };
   const points = ['after_tasks', 'after_converge'].map((point) => ({
     point,
     hook: registeredHooks(root, point).find(({ extension }) => extension === 'schedule'),

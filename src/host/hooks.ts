@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { parse } from 'yaml';
+import { parse, parseDocument } from 'yaml';
 import { readIfThere } from './files.ts';
 import { agentCommand } from './project.ts';
 
@@ -15,10 +15,18 @@ const hookSchema = v.object({
 });
 export type Hook = v.InferOutput<typeof hookSchema>;
 
+const REGISTRY = '.specify/extensions.yml';
+
+/** Why no hook can be read, if that is so. */
+export function hooksFault(root: string): string | undefined {
+  const [error] = parseDocument(readIfThere(join(root, REGISTRY)) ?? '').errors;
+  return error && `${REGISTRY}:${error.linePos?.[0].line ?? 1} is not valid YAML, so no hook can run`;
+}
+
 /** The hooks registered at a point. As in Spec Kit's own commands, a missing or broken file has none. */
 export function registeredHooks(root: string, point: string): Hook[] {
   try {
-    const hooks = parse(readIfThere(join(root, '.specify', 'extensions.yml')) ?? '')?.hooks?.[point] ?? [];
+    const hooks = parse(readIfThere(join(root, REGISTRY)) ?? '')?.hooks?.[point] ?? [];
     return [hooks].flat().flatMap((hook) => (v.is(hookSchema, hook) ? [v.parse(hookSchema, hook)] : []));
   } catch {
     return [];

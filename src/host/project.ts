@@ -71,6 +71,14 @@ function featureNames(root: string): string[] {
     : [];
 }
 
+export const statePathOf = (runs: string) => join(runs, 'state.json');
+
+/** Features that have been run, including those whose folder has since been renamed, stashed or left on a branch. */
+function namesWithRuns(root: string): string[] {
+  const folder = runsFolder(root);
+  return isFolder(folder) ? readdirSync(folder).filter((name) => existsSync(statePathOf(join(folder, name)))) : [];
+}
+
 /** The feature named by a path or by `--feature`; else Spec Kit's active one; else the only one. */
 export function findFeature(path?: string, name?: string): Feature {
   if (path !== undefined && name !== undefined) {
@@ -83,6 +91,7 @@ export function findFeature(path?: string, name?: string): Feature {
   if (path !== undefined) return featureAt(path);
   const root = findRoot();
   const names = featureNames(root);
+  const inSpecs = (feature: string) => featureAt(join(root, 'specs', feature, 'tasks.md'), root);
   const listed =
     names.length > 0
       ? `The features with a tasks.md are: ${names.join(', ')}.`
@@ -95,6 +104,7 @@ export function findFeature(path?: string, name?: string): Feature {
       resolve(name),
     ].find(isFolder);
     if (folder) return featureAt(folder, root);
+    if (namesWithRuns(root).includes(name)) return inSpecs(name);
     throw new Refusal({
       code: 'no-feature',
       message: `There is no feature ${name}.`,
@@ -103,7 +113,8 @@ export function findFeature(path?: string, name?: string): Feature {
   }
   const active = process.env.SPECIFY_FEATURE_DIRECTORY || storedFeature(root);
   if (active) return featureAt(resolve(root, active.replaceAll('\\', '/'), 'tasks.md'), root);
-  if (names.length === 1) return featureAt(join(root, 'specs', names[0]!), root);
+  const candidates = names.length > 0 ? names : namesWithRuns(root);
+  if (candidates.length === 1) return inSpecs(candidates[0]!);
   const fix =
     names.length > 0 ? 'Choose one with --feature NAME.' : 'Generate the tasks first, or give the path of a tasks.md.';
   throw new Refusal({ code: 'no-feature', message: `No feature is active in ${shown(root)}. ${listed}`, fix });

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { EXIT, Refusal } from '../diagnostic.ts';
 import { freshState, type RunState, stateSchema } from '../loop/state.ts';
 import { isFolder, parseStored, readIfThere, shown, writeText } from './files.ts';
-import { type Feature, runsFolder } from './project.ts';
+import { type Feature, runsFolder, statePathOf } from './project.ts';
 
-const statePath = (feature: Feature) => join(feature.runs, 'state.json');
+const statePath = (feature: Feature) => statePathOf(feature.runs);
 export const LOG_FILE = 'log.jsonl';
 
 export function loadState(feature: Feature): RunState {

@@ -87,6 +87,28 @@ export class Snapshots {
     return differing.filter((file) => !uncommitted.has(file));
   }
 
+  /** Files that held uncommitted work at `then` and have been edited since, at the cost of half its lines or more. */
+  async rewritten(then: Baseline, now: string): Promise<string[]> {
+    if (!then.marks.head) return [];
+    const work = await this.lineCounts(then.marks.head, then.tree, 'AM');
+    const edits = await this.lineCounts(then.tree, now, 'M');
+    const reverted = new Set(await this.reverted(then, now));
+    return [...work].flatMap(([file, { added }]) =>
+      edits.has(file) && !reverted.has(file) && edits.get(file)!.removed * 2 >= added ? [file] : [],
+    );
+  }
+
+  /** A binary file counts no lines. */
+  private async lineCounts(from: string, to: string, filter: string) {
+    const args = ['diff-tree', '-r', '-z', '--numstat', '--no-renames', `--diff-filter=${filter}`, from, to];
+    return new Map(
+      nulSeparated(await this.git(args)).map((row) => {
+        const [added, removed, ...name] = row.split('\t');
+        return [name.join('\t'), { added: Number(added) || 0, removed: Number(removed) || 0 }];
+      }),
+    );
+  }
+
   async filesOf(tree: string): Promise<string[]> {
     return nulSeparated(await this.git(['ls-tree', '-r', '-z', '--name-only', tree]));
   }

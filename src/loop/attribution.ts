@@ -26,11 +26,14 @@ export class Attribution {
     const real = new Set(this.changed);
     for (const lane of lanes) {
       const others = lanes.filter((other) => other !== lane);
-      // A folder or a shortened path stands for the changes that no other lane accounts for.
-      const meant = (path: string) =>
-        this.changed.filter(
+      // A folder or a shortened path stands for the changes that no other lane accounts for. Where there are none, a
+      // shortened path can only mean a file that another lane has too.
+      const meant = (path: string) => {
+        const free = this.changed.filter(
           (file) => covers(path, file) && !others.some((other) => said.get(other)?.includes(file) || owns(other, file)),
         );
+        return free.length > 0 || owns(lane, path) ? free : this.changed.filter((file) => file.endsWith(`/${path}`));
+      };
       this.reported.set(
         lane,
         new Set((said.get(lane) ?? []).flatMap((path) => (real.has(path) ? [path] : meant(path)))),

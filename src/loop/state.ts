@@ -46,11 +46,13 @@ const claim = v.object({
   questions: strings,
   /** The tree was stashed or reset during this round, so any lane's work may be partly gone. */
   disturbed: v.boolean(),
+  /** Files that `restore` brought back as they were while a lane was still writing. */
+  rewound: strings,
 });
 
 /** Why a task came back unticked, for its next brief. */
 const setback = v.object({
-  kind: v.picklist(['failed', 'unchanged', 'held', 'interrupted', 'overlap']),
+  kind: v.picklist(['failed', 'unchanged', 'misreported', 'held', 'interrupted', 'overlap']),
   reason: v.string(),
   /** What the attempts so far changed. */
   files: strings,
@@ -74,12 +76,12 @@ export const stateSchema = v.object({
   /** Counts claims, so that no two share a report file. */
   serial: v.number(),
   claim: v.nullable(claim),
-  /** The tree as the last `collect` left it, until the next round is claimed. */
-  collected: v.optional(snapshot),
+  /** The newest snapshot that is known to hold all accepted work. */
+  sound: v.optional(snapshot),
   setbacks: v.record(v.string(), setback),
   /** Skipped tasks, and whether the tasks that wait for each may go ahead. */
   skipped: v.record(v.string(), v.object({ unblock: v.boolean() })),
-  /** Boxes that someone ticked during a round although the work did not hold, with the reason. */
+  /** Ticked boxes whose work may not hold, with the reason. */
   doubted: v.record(v.string(), v.string()),
   gate: v.nullable(v.object({ round: v.number(), status: v.picklist(['due', 'passed', 'failed']), note: v.string() })),
   /** Every round must pass the gate. Set once a run has used it. */

@@ -1,11 +1,12 @@
-import { covers } from '../order/overlap.ts';
 import type { Schedule } from '../plan/schedule.ts';
-import { owns } from './attribution.ts';
 import type { DispatchedLane } from './dispatch.ts';
-import { attribute, claimsOf, type Evidence, isMarked, type Judgement, type Live } from './judge.ts';
+import { doubtOutside, doubtRewritten, doubtTick } from './doubts.ts';
+import type { Evidence, Live } from './evidence.ts';
+import { attribute, type Judgement } from './judge.ts';
 import { type Claim, type ClaimedLane, idsOf, openLanes, type RunState, type Setback } from './state.ts';
+import { claimsOf, isMarked } from './verdicts.ts';
 
-/** Every change to a run's state is one of the functions here. */
+/** How claims, receipts and setbacks change. */
 
 export function claimRound(
   state: RunState,
@@ -15,13 +16,14 @@ export function claimRound(
 ): Claim {
   const { folder, ...start } = facts;
   state.serial++;
-  state.collected = undefined;
+  state.sound = start.snapshot ?? undefined;
   const claimed = lanes.map(({ agent_id, tasks }, at): ClaimedLane => {
     const agent = schedule.agents.find(({ id }) => id === agent_id);
     const stem = `${folder}/${String(state.serial).padStart(3, '0')}-round-${round}-lane-${at + 1}`;
     for (const { task } of tasks) {
       delete state.skipped[task.id];
       delete state.receipts[task.id];
+      delete state.doubted[task.id];
     }
     return {
       agent_id,
@@ -42,6 +44,7 @@ export function claimRound(
     lanes: claimed,
     questions: [],
     disturbed: false,
+    rewound: [],
   };
   return state.claim;
 }
@@ -53,7 +56,7 @@ function setBack(
   files: string[],
 ): void {
   const before = state.setbacks[id];
-  const failure = kind === 'failed' || kind === 'unchanged';
+  const failure = kind === 'failed' || kind === 'unchanged' || kind === 'misreported';
   // An interruption that adds nothing must not turn what a failed attempt left behind into evidence.
   const stands = before && kind === 'interrupted' && files.length === 0;
   state.setbacks[id] = {
@@ -71,24 +74,6 @@ function dueForTests(state: RunState, round: number): void {
   if (state.gate?.status !== 'failed') state.gate = { round, status: 'due', note: '' };
 }
 
-/** The tasks that were ticked during the round although no lane has them, other than with `mark`. */
-export function tickedOutside(state: RunState, live: Live): string[] {
-  const known = new Set([...state.claim!.ticked, ...state.claim!.lanes.flatMap(idsOf)]);
-  return [...live.keys()].filter((id) => live.get(id)!.done && !known.has(id) && !isMarked(state, live, id));
-}
-
-/** Such a tick may be the user's. It is doubted if a lane admits to editing the list, or if no work shows for it. */
-function doubtOutside(state: RunState, { editedTaskList, changed }: Evidence, live: Live): void {
-  const claimed = state.claim!.lanes;
-  for (const id of tickedOutside(state, live)) {
-    const { writes, manual } = live.get(id)!;
-    const worked =
-      changed?.some((file) => writes.some((path) => covers(path, file)) && !claimed.some((lane) => owns(lane, file))) ??
-      true;
-    if (editedTaskList || !(worked || manual)) state.doubted[id] = 'no lane had it, and nothing shows that it was done';
-  }
-}
-
 /** Records a judgement. Returns the ids to tick. */
 export function settle(state: RunState, judgement: Judgement, evidence: Evidence, live: Live): string[] {
   const claim = state.claim!;
@@ -99,7 +84,7 @@ export function settle(state: RunState, judgement: Judgement, evidence: Evidence
     for (const { task, files, setback } of verdicts) {
       if (setback) {
         setBack(state, task.id, setback, files);
-        if (live.get(task.id)!.done) state.doubted[task.id] = setback.reason;
+        if (live.get(task.id)!.done) doubtTick(state, task.id, setback.reason);
         continue;
       }
       state.receipts[task.id] = {
@@ -118,6 +103,7 @@ export function settle(state: RunState, judgement: Judgement, evidence: Evidence
     lane.settled = true;
   }
   doubtOutside(state, evidence, live);
+  doubtRewritten(state, evidence);
   claim.questions = judgement.questions;
   claim.disturbed ||= evidence.disturbance !== undefined;
   if (accepted.length > 0) dueForTests(state, claim.round);
@@ -152,16 +138,25 @@ export function release(state: RunState, lanes: ClaimedLane[], evidence: Evidenc
         setBack(state, task.id, failure ? { kind: 'failed', reason: failure } : setback, files);
         pending.push(task.id);
       } else if (evidence.changed && files.length === 0 && task.files.length > 0 && !task.check_only) {
-        state.doubted[task.id] = 'its files did not change';
+        doubtTick(state, task.id, 'its files did not change');
       } else dueForTests(state, claim.round);
     }
     lane.settled = true;
   }
   doubtOutside(state, evidence, live);
+  doubtRewritten(state, evidence);
   // Whatever was lost stays lost for the attempts to come, so earlier changes are no evidence any more.
   if (claim.disturbed || evidence.disturbance) for (const id of pending) state.setbacks[id]!.kind = 'failed';
   closeIfSettled(state);
   return pending;
+}
+
+/** Gives back every claim unseen, for when there is no task list to judge by. Returns the ids. */
+export function dropClaim(state: RunState): string[] {
+  const ids = openLanes(state).flatMap(idsOf);
+  for (const id of ids) setBack(state, id, { kind: 'interrupted', reason: 'its round was given up' }, []);
+  state.claim = null;
+  return ids;
 }
 
 /** A lane with no report whose boxes are all ticked was done by hand, and holds no claim any more. */
@@ -202,12 +197,4 @@ export function markByHand(state: RunState, ids: string[], live: Live, now: stri
     if (lane.settled) dueForTests(state, state.claim!.round);
   }
   closeIfSettled(state);
-}
-
-/** The doubted boxes that are still ticked. */
-export function doubts(state: RunState, live: Live): string[] {
-  for (const id of Object.keys(state.doubted)) if (!live.get(id)?.done) delete state.doubted[id];
-  return Object.entries(state.doubted).map(
-    ([id, reason]) => `${id} was ticked in tasks.md during the round, but ${reason}.`,
-  );
 }

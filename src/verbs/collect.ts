@@ -2,9 +2,11 @@ import type { Call, Outcome, Run } from '../cli/verb.ts';
 import { findPlanned, loadTasks, type Planned } from '../host/feature-files.ts';
 import { observe } from '../host/observe.ts';
 import { logEvent, withState } from '../host/run-store.ts';
-import { type Evidence, type Judgement, judge } from '../loop/judge.ts';
+import { tickedOutside } from '../loop/doubts.ts';
+import type { Evidence } from '../loop/evidence.ts';
+import { type Judgement, judge } from '../loop/judge.ts';
 import type { Claim, RunState } from '../loop/state.ts';
-import { releaseTickedByHand, settle, tickedOutside } from '../loop/transitions.ts';
+import { releaseTickedByHand, settle } from '../loop/transitions.ts';
 import { collected } from './collected.ts';
 import { settingsOf } from './gate.ts';
 import { liveOf, showProgress, tick } from './session.ts';
@@ -25,7 +27,7 @@ export const collect: Run = async (call) => {
 async function collectRound(call: Call, planned: Planned, state: RunState, claim: Claim): Promise<Outcome> {
   const { feature } = planned;
   const accept = call.switches.has('accept');
-  const evidence = await observe(feature, claim);
+  const evidence = await observe(feature, state);
   if (accept && evidence.now) claim.snapshot!.marks = await evidence.now.snapshots.marks();
   // Read last, so that an edit made while git was at work is not overwritten.
   const loaded = loadTasks(feature);
@@ -40,7 +42,7 @@ async function collectRound(call: Call, planned: Planned, state: RunState, claim
     const { snapshots, tree } = evidence.now;
     const occasion = evidence.disturbance && !accept ? 'disturbed' : 'collect';
     const kept = await snapshots.keep(ticked.length > 0 ? await snapshots.currentTree() : tree, occasion);
-    if (occasion === 'collect') state.collected = { ...kept, marks: await snapshots.marks() };
+    if (occasion === 'collect') state.sound = { ...kept, marks: await snapshots.marks() };
   }
   logLanes(planned, claim, judgement, evidence, accept);
   await showProgress(planned, loaded.list, state);

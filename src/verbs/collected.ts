@@ -4,9 +4,9 @@ import { EXIT } from '../diagnostic.ts';
 import type { Planned } from '../host/feature-files.ts';
 import { statOf } from '../host/files.ts';
 import type { Observation } from '../host/observe.ts';
+import { doubts } from '../loop/doubts.ts';
 import type { Judgement, LaneJudgement } from '../loop/judge.ts';
 import { type Claim, idsOf, type RunState } from '../loop/state.ts';
-import { doubts } from '../loop/transitions.ts';
 import type { TaskList } from '../read/task-list.ts';
 import { shorten } from '../render/escape.ts';
 import { some, someLines } from '../wording.ts';
@@ -52,7 +52,7 @@ export function collected(call: Call, planned: Planned, facts: Facts): Outcome {
       ...rejectedLines(facts),
       ...silentLines(call, planned.feature.root, silent, evidence.changed !== null),
       ...questionLines(call, questions),
-      ...doubtLines(call, doubted, state),
+      ...doubtLines(call, doubted),
       ...(state.claim ? [] : choiceLines(call, causes.slice(0, 10))),
       ...(sound ? gateStep(call, planned, list.tasks) : []),
     ],
@@ -65,7 +65,7 @@ export function collected(call: Call, planned: Planned, facts: Facts): Outcome {
       silent: silent.map(({ lane, changed }) => ({ agent_id: lane.agent_id, tasks: idsOf(lane), changed })),
       overlaps: judgement.overlaps,
       unreported: judgement.unreported,
-      questions: [...questions, ...doubted],
+      questions: [...questions, ...doubted.map(({ message }) => message)],
       checked: evidence.changed !== null,
       expected_failures: expectedFailures(planned, list.tasks),
       test_command: settingsOf(planned).test_command ?? null,

@@ -8,7 +8,7 @@ import type { Feature } from '../host/project.ts';
 import { logEvent } from '../host/run-store.ts';
 import { briefOf } from '../loop/brief.ts';
 import type { Dispatch } from '../loop/dispatch.ts';
-import type { Evidence } from '../loop/judge.ts';
+import type { Evidence } from '../loop/evidence.ts';
 import { type ClaimedLane, idsOf, type RunState } from '../loop/state.ts';
 import { claimRound } from '../loop/transitions.ts';
 import type { Schedule } from '../plan/schedule.ts';
@@ -38,7 +38,8 @@ export function inFlight({ call, feature, state }: Context, evidence: Evidence):
     lines: [
       `Round ${round} of ${total_rounds} is in flight since ${started_at}. Launch nothing now.`,
       ...lines,
-      evidence.disturbance,
+      evidence.disturbance &&
+        `${evidence.disturbance} Once no lane runs, bring back what was lost: ${call.command('restore')}`,
       evidence.changed === null && UNCHECKED,
       silent > 0 && `If the subagents are still running, wait for them, then run: ${call.command('collect')}`,
       silent === 0

@@ -1,13 +1,14 @@
 import type { Outcome, Run } from '../cli/verb.ts';
 import { EXIT, Refusal } from '../diagnostic.ts';
-import { lostSinceCollect, otherFeatureInFlight } from '../host/between-rounds.ts';
+import { lostBetweenRounds, otherFeatureInFlight } from '../host/between-rounds.ts';
 import { loadTasks } from '../host/feature-files.ts';
 import { shown } from '../host/files.ts';
 import { observe } from '../host/observe.ts';
 import { withState } from '../host/run-store.ts';
 import { dispatch } from '../loop/dispatch.ts';
+import { doubts } from '../loop/doubts.ts';
 import { staleTasks } from '../loop/progress.ts';
-import { doubts, releaseTickedByHand } from '../loop/transitions.ts';
+import { releaseTickedByHand } from '../loop/transitions.ts';
 import { checkSchedule } from '../plan/schedule-check.ts';
 import { some } from '../wording.ts';
 import { finish } from './finish.ts';
@@ -37,18 +38,15 @@ export const next: Run = async (call) => {
     const outcome = await step();
     if (outcome !== RUN_TESTS) return outcome;
     const tests = await runGate(call, planned);
-    if (tests.exitCode)
-      return {
-        ...tests,
-        json: {
-          ...tests.json,
-          status: 'blocked',
-          reason: 'gate',
-          round: null,
-          total_rounds: planned.schedule.rounds.length,
-          lanes: [],
-        },
-      };
+    // The commit must be made before the next round's lanes begin to write.
+    const commit = 'commit_message' in tests.json && tests.json.commit_message !== null;
+    if (!tests.exitCode && !commit) continue;
+    const place = { round: null, total_rounds: planned.schedule.rounds.length, lanes: [] };
+    return {
+      ...tests,
+      exitCode: EXIT.blocked,
+      json: { ...tests.json, status: 'blocked', reason: commit ? 'commit' : 'gate', ...place },
+    };
   }
 };
 
@@ -77,7 +75,7 @@ async function advance(context: Context): Promise<Outcome | typeof RUN_TESTS> {
   const { call, feature, schedule, list, state } = context;
   const live = liveOf(list);
   if (state.claim) {
-    const evidence = await observe(feature, state.claim);
+    const evidence = await observe(feature, state);
     releaseTickedByHand(state, evidence, live);
     if (state.claim?.questions.length)
       return blocked(
@@ -90,22 +88,17 @@ async function advance(context: Context): Promise<Outcome | typeof RUN_TESTS> {
   }
   const doubted = doubts(state, live);
   if (doubted.length > 0)
-    return blocked('doubted', 'a box is ticked for work that may not be done.', doubtLines(call, doubted, state));
+    return blocked('doubted', 'a box is ticked for work that may not be done.', doubtLines(call, doubted));
 
-  if (call.switches.has('accept')) state.collected = undefined;
-  const lost = await lostSinceCollect(feature, state);
+  if (call.switches.has('accept')) state.sound = undefined;
+  const lost = await lostBetweenRounds(feature, state);
   if (lost.length > 0) {
     const choices = [
       'Ask the user:',
       `  bring it back: ${call.command('restore')}`,
       `  go on without it: ${call.command('next', '--accept')}`,
     ];
-    return blocked(
-      'lost',
-      `accepted work has been stashed, reset or deleted since the last round: ${some(lost)}.`,
-      choices,
-      { lost },
-    );
+    return blocked('lost', `accepted work has been stashed, reset or deleted: ${some(lost)}.`, choices, { lost });
   }
 
   const ticked = new Set(list.tasks.filter((task) => task.done).map((task) => task.id));
@@ -136,10 +129,14 @@ async function advance(context: Context): Promise<Outcome | typeof RUN_TESTS> {
     return blocked('other_feature', `lanes of ${rival} are in flight in this working tree.`, [advice]);
   }
   if (found.status === 'round') return launch(context, found, [...ticked]);
-  return blocked(
-    'tasks',
-    'no task can be given to a subagent.',
-    obstacleLines(call, found.obstacles, list.tasks, state),
-    { blocked: found.obstacles },
-  );
+  const open = found.obstacles.filter(({ id }) => !state.skipped[id]?.unblock);
+  const facts = { blocked: found.obstacles };
+  if (open.length > 0)
+    return blocked('tasks', 'no task can be given to a subagent.', obstacleLines(call, open, list.tasks, state), facts);
+  const skipped = found.obstacles.map(({ id }) => id);
+  const closing = [
+    `Next: stop, and tell the user what was built and that the feature is not complete without ${some(skipped)}.`,
+    `  To take one up later: ${call.command('next', '--launch', skipped[0]!)}`,
+  ];
+  return blocked('skipped', 'only skipped tasks are left.', closing, facts);
 }

@@ -1,8 +1,11 @@
 import type { Call } from '../cli/verb.ts';
 import type { Obstacle } from '../loop/dispatch.ts';
-import { attribute, claimsOf, type Evidence } from '../loop/judge.ts';
+import type { Doubt } from '../loop/doubts.ts';
+import type { Evidence } from '../loop/evidence.ts';
+import { attribute } from '../loop/judge.ts';
 import type { Stale } from '../loop/progress.ts';
 import { idsOf, openLanes, type RunState } from '../loop/state.ts';
+import { claimsOf } from '../loop/verdicts.ts';
 import type { Task } from '../read/task-list.ts';
 import { shorten } from '../render/escape.ts';
 import { some, someLines } from '../wording.ts';
@@ -25,11 +28,14 @@ export function staleLines(call: Call, stale: Stale[]): string[] {
   ];
 }
 
-export function doubtLines(call: Call, doubts: string[], state: RunState): string[] {
+export function doubtLines(call: Call, doubts: Doubt[]): string[] {
   if (doubts.length === 0) return [];
-  const ids = Object.keys(state.doubted).slice(0, 20);
+  const ids = doubts.slice(0, 20).map(({ id }) => id);
   return [
-    ...someLines(doubts, 10),
+    ...someLines(
+      doubts.map(({ message }) => message),
+      10,
+    ),
     'Ask the user:',
     `  not done after all: ${call.command('mark', '--undo', ...ids)}`,
     `  really done: ${call.command('mark', ...ids)}`,

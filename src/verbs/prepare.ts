@@ -5,7 +5,7 @@ import { EXIT, Refusal } from '../diagnostic.ts';
 import { findPlanned, loadTasks } from '../host/feature-files.ts';
 import { isFolder, readText, shown, statOf } from '../host/files.ts';
 import { findRepository } from '../host/git.ts';
-import { dueHooks, hookStep } from '../host/hooks.ts';
+import { dueHooks, hookStep, hooksFault } from '../host/hooks.ts';
 import { agentCommand, EXTENSION } from '../host/project.ts';
 import { loadState } from '../host/run-store.ts';
 import { outline } from '../read/outline.ts';
@@ -52,7 +52,9 @@ export const prepare: Run = async (call) => {
   const checklists = checklistsOf(join(folder, 'checklists'));
   const open = !resuming && pending > 0 && checklists.some((checklist) => checklist.open > 0);
   const outdated = schedule && driftOf(feature, schedule, list);
+  const unreadable = hooksFault(root);
   const steps = [
+    unreadable && `Tell the user that ${unreadable}, and go on.`,
     ...hooks.map((hook) => hookStep(root, hook)),
     open && 'Some checklists are open. Show the user the table, ask whether to go on, and wait. Do not edit them.',
     !resuming && pending > 0 && IGNORE_FILES,

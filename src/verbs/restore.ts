@@ -4,7 +4,8 @@ import type { Call, Run } from '../cli/verb.ts';
 import { Refusal } from '../diagnostic.ts';
 import { findPlanned } from '../host/feature-files.ts';
 import { slashed } from '../host/files.ts';
-import { inProject, snapshotsOf } from '../host/observe.ts';
+import { inProject } from '../host/git.ts';
+import { snapshotsOf } from '../host/observe.ts';
 import { logEvent, withState } from '../host/run-store.ts';
 import type { Snapshot, Snapshots } from '../host/snapshots.ts';
 import { count, some, someLines } from '../wording.ts';
@@ -24,7 +25,8 @@ export const restore: Run = async (call) => {
     const { from } = call.values;
     const source = from
       ? all.find(({ name }) => name === from || name.startsWith(`${from}-`))
-      : all.findLast(({ name }) => /-(?:next|collect)$/.test(name));
+      : (all.find(({ name }) => name === state.sound?.name) ??
+        all.findLast(({ name }) => /-(?:next|collect)$/.test(name)));
     if (!source)
       throw noSnapshot(
         `There is no snapshot${from ? ` ${from}` : ' yet'}.`,
@@ -35,7 +37,7 @@ export const restore: Run = async (call) => {
     const differing = await snapshots.diff(source.tree, now, 'DMT');
     const files = await choose(call, snapshots, source, now, differing);
     // A reset also brings back what the work had deleted or renamed. That is known only for the run's own snapshots.
-    const baseline = [state.claim?.snapshot, state.collected].find((own) => own?.name === source.name);
+    const baseline = [state.claim?.snapshot, state.sound].find((own) => own?.name === source.name);
     const added = new Set(await snapshots.diff(source.tree, now, 'A'));
     const undeleted =
       baseline && call.words.length === 0
@@ -45,14 +47,18 @@ export const restore: Run = async (call) => {
     if (saved) await snapshots.checkOut(source.tree, files);
     for (const file of undeleted) rmSync(join(snapshots.repository.top, file));
     const stashed = !!state.claim?.snapshot && state.claim.snapshot.marks.stash !== (await snapshots.marks()).stash;
+    const local = (paths: string[]) => paths.map((file) => inProject(snapshots.repository, file));
     if (state.claim?.snapshot) {
       // The stash or reset is dealt with. The next collect judges the files as they are now, and strictly.
       const marks = await snapshots.marks();
       state.claim.disturbed ||= JSON.stringify(marks) !== JSON.stringify(state.claim.snapshot.marks);
       state.claim.snapshot.marks = marks;
       state.claim.questions = [];
+      if (source.name === state.sound?.name) {
+        const midway = new Set(await snapshots.diff(state.claim.snapshot.tree, source.tree));
+        state.claim.rewound.push(...local(files.filter((file) => midway.has(file))));
+      }
     }
-    const local = (paths: string[]) => paths.map((file) => inProject(snapshots.repository, file));
     const [restored, left] = [local(files), local(differing.filter((file) => !files.includes(file)))];
     if (saved) logEvent(feature, 'restore', { from: source.name, saved: saved.name, files: restored });
     const next = call.command(state.claim ? 'collect' : 'next');

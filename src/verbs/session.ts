@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import type { Call } from '../cli/verb.ts';
 import { didYouMean, Refusal } from '../diagnostic.ts';
-import { findPlanned, type loadTasks, type Planned } from '../host/feature-files.ts';
+import { findPlanned, loadTasks, type Planned } from '../host/feature-files.ts';
 import { readIfThere, shown, writeText } from '../host/files.ts';
 import { refreshPage } from '../host/outputs.ts';
 import type { Feature } from '../host/project.ts';
@@ -16,6 +16,8 @@ import { parseReview } from '../review/review.ts';
 export function requirePlan(call: Call): Planned & { schedule: Schedule } {
   const { schedule, ...rest } = findPlanned(call.path, call.values.feature);
   if (schedule) return { ...rest, schedule };
+  // A missing task list is the deeper fault, and has another fix.
+  loadTasks(rest.feature);
   throw new Refusal({
     code: 'no-plan',
     file: shown(rest.planPath),

@@ -243,3 +243,57 @@ describe('files', () => {
     });
   });
 });
+
+describe('a report that the tree contradicts', () => {
+  const collectAfter = (run: Run, written: string[], touched: string) => {
+    const [lane] = run.claim();
+    for (const file of written) run.write(file, `// ${lane.report_path}`);
+    run.write(lane.report_path, `DONE: ${lane.tasks.join(' ')}\nTOUCHED: ${touched}`);
+    return run.json('collect');
+  };
+
+  test("about one of a task's files holds it back, and the retry needs only the rest", () => {
+    const run = new Run(list('T001 Create src/a.ts and export it in src/index.ts'));
+    expect(collectAfter(run, ['src/a.ts'], 'src/a.ts src/index.ts').not_ticked).toMatchObject([
+      { reason: 'its report lists src/index.ts under TOUCHED, but no such change shows' },
+    ]);
+    expect(collectAfter(run, [], 'src/a.ts src/index.ts').ticked).toEqual([]);
+    expect(collectAfter(run, ['src/index.ts'], 'src/a.ts src/index.ts').ticked).toEqual(['T001']);
+  });
+
+  test("does not tick a task that names no file on another task's change", () => {
+    const run = new Run(list('T001 Create src/a.ts', 'T002 Add logging'));
+    expect(collectAfter(run, ['src/a.ts'], 'src/a.ts src/log.ts').ticked).toEqual(['T001']);
+    expect(collectAfter(run, [], '-').ticked).toEqual([]);
+  });
+
+  test('does not tick a check that claims an edit', () => {
+    const run = new Run(list('T001 Verify the signatures in src/index.ts'));
+    expect([collectAfter(run, [], 'src/index.ts').ticked, collectAfter(run, [], '-').ticked]).toEqual([[], ['T001']]);
+  });
+
+  test('about a scratch file or a folder does no harm', () => {
+    const run = new Run(list('T001 Create src/a.ts'));
+    expect(collectAfter(run, ['src/a.ts'], 'src/a.ts scratch.txt docs/').ticked).toEqual(['T001']);
+  });
+});
+
+test('an overlap is named even if one lane gives only the bare name', () => {
+  const run = new Run();
+  const [first, second] = run.claim();
+  run.play(first, { files: ['src/T001.ts', 'src/index.ts'] });
+  run.write('src/T002.ts', '// work');
+  run.write(second.report_path, 'DONE: T002\nTOUCHED: T002.ts index.ts');
+  expect(run.json('collect')).toMatchObject({ ticked: [], overlaps: [{ path: 'src/index.ts', kind: 'shared' }] });
+});
+
+test('a run with nothing but skipped tasks left ends without another question', () => {
+  const run = new Run(list('T001 Create src/T001.ts', 'T002 Create src/T002.ts'));
+  run.run('release', '--skip', '--unblock', 'T001');
+  run.round();
+  expect(run.json('next')).toMatchObject({
+    status: 'blocked',
+    reason: 'skipped',
+    message: expect.stringContaining('not complete without T001'),
+  });
+});

@@ -217,3 +217,16 @@ test('prepare and the last next do what core implement does around the work', ()
   rmSync(run.path(PLAN));
   expect(run.json('prepare').plan).toBe('missing');
 });
+
+test('when next runs the tests, it stops for the commit before it launches lanes', () => {
+  const settings = { commit_per_round: true, test_command: [process.execPath, '-e', '0'] };
+  const run = new Run(TWO_ROUNDS, { [CONFIG]: JSON.stringify(settings) });
+  run.round();
+  expect(run.json('next')).toMatchObject({ status: 'blocked', reason: 'commit', commit_message: '001-demo: round 1' });
+  expect(run.json('next')).toMatchObject({ status: 'round', round: 2 });
+});
+
+test('a hook registry that cannot be read is named', () => {
+  const run = new Run(TWO_ROUNDS, { '.specify/extensions.yml': 'installed: []\nhooks: [: bad' });
+  expect(run.run('prepare').text).toContain('.specify/extensions.yml:2 is not valid YAML, so no hook can run');
+});

@@ -2,10 +2,12 @@ import fc from 'fast-check';
 import * as v from 'valibot';
 import { expect, test } from 'vitest';
 import { dispatch } from '../../src/loop/dispatch.ts';
-import { type Evidence, judge } from '../../src/loop/judge.ts';
+import { doubts } from '../../src/loop/doubts.ts';
+import type { Evidence } from '../../src/loop/evidence.ts';
+import { judge } from '../../src/loop/judge.ts';
 import { parseReport, touchedPaths } from '../../src/loop/report.ts';
 import { type ClaimedLane, freshState, openLanes, type RunState, stateSchema } from '../../src/loop/state.ts';
-import { claimRound, doubts, release, settle } from '../../src/loop/transitions.ts';
+import { claimRound, release, settle } from '../../src/loop/transitions.ts';
 import type { Schedule } from '../../src/plan/schedule.ts';
 import { readTaskList } from '../../src/read/task-list.ts';
 import { setTicks } from '../../src/read/ticks.ts';
@@ -47,6 +49,7 @@ class World {
       changed: [...this.changed],
       missing: [],
       disturbance: undefined,
+      rewritten: [],
       editedTaskList: false,
     };
   }
