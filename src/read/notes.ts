@@ -8,10 +8,11 @@ import { ID } from './task-line.ts';
 const ASIDE = String.raw`(?:\s*[(（][^()（）\n]{0,80}[)）])?`;
 /** In "depends on T001, T004 can run in parallel" the last id starts a sentence of its own. */
 const ITEM = String.raw`${REFERENCE}(?!\s+(?:can|may|runs?)\b)`;
-const LIST = String.raw`${REFERENCE}(?:${ASIDE}(?:[\s,、，+&/#]|and\b|tasks?\b|と|和|(?<=\n\s*)-){1,20}${ITEM})*`;
+const LIST = String.raw`${REFERENCE}(?:${ASIDE}(?:[\s,、，+&/#]|and\b|tasks?\b|と|和|(?<=\n\s*)-){1,20}${ITEM}|;\s*${REFERENCE}(?=\s*(?:[);\n]|$)))*`;
 const FILLER = String.raw`(?:[\s:：(\[#-]|\b(?:the|tasks?|both|all|completion|completing|of|only|on)\b){0,20}`;
 const FIRM = String.raw`depend(?:s|ent|ing)?(?:\s+(?:up)?on)?|dependenc(?:y|ies)|deps?|depende de|dépend de|依存(?:関係)?|依赖于?|依賴|의존`;
-const WAITS = String.raw`requires?|needs?|after|once|blocked[\s-]by|waits? (?:for|on)|prerequisites?|前提`;
+const NOT_UNTIL = String.raw`(?:cannot|can't|don't|not|never) (?:be )?(?:start(?:ed)?|begin|begun|run|done|proceed) (?:until|before)|(?:blocked|waits?) until`;
+const WAITS = String.raw`${NOT_UNTIL}|requires?|needs?|after|once|blocked[\s-]by|waits? (?:for|on)|prerequisites?|前提`;
 const NOTE = new RegExp(
   String.raw`(?<![A-Za-z])(?:(?<firm>${FIRM})|${WAITS}|(?<forward>blocks|before))${FILLER}(?<list>${LIST})` +
     String.raw`|(?<postfix>${LIST})\s*(?:の?完了後|に依存|完成后|完成後|之后)`,
@@ -24,6 +25,9 @@ const CLAUSE_END = new RegExp(
   String.raw`\b(?:but|not|no|parallel\w*|independent\w*|blocks|before|unlike)\b|${ID}\s+(?:can|may|runs?)\b`,
   'i',
 );
+/** "Depends on all previous tasks", "after the task above". */
+const ABOVE =
+  /\b(?:depends (?:up)?on|blocked by|requires|after) (?:(?<one>the (?:(?:previous|preceding) task|task above))|(?:all (?:of )?)?(?:the )?(?:(?:previous|preceding|prior|earlier|above) tasks|tasks above)|(?:everything|all of the) above)\b(?! (?:in|of|for)\b)/gi;
 const NEGATED = /\b(?:no|not|never|without|nor)\s+(?:\w+\s+){0,2}$|n't\s+$/i;
 /** "Will pass after T020" tells when a test turns green. */
 const OUTCOME = /\b(?:pass(?:es|ing)?|green|fail(?:s|ing)?|succeeds?|red|removed|enabled?)\b(?: \w+)?\s+$/i;
@@ -40,7 +44,10 @@ export function readNotes(entries: Entry[], scope: Scope) {
   entries.forEach((entry, self) => {
     const body = entry.body.filter((line) => !line.hidden);
     const head = [...entry.tags.map((tag) => `[${tag}]`), entry.description].join(' ');
-    const text = [head, ...body.map((line) => line.text)].join('\n').replace(/[*`]/g, '');
+    const text = [head, ...body.map((line) => line.text)]
+      .join('\n')
+      .replace(/[*`]/g, '')
+      .replace(/(?<![\w/.-])t(?=\d{3}\b(?![./-]\w))/g, 'T');
     const placeOf = (offset: number) => {
       const rows = text.slice(0, offset).split('\n');
       const before = rows.at(-1)!.slice(-40);
@@ -76,6 +83,12 @@ export function readNotes(entries: Entry[], scope: Scope) {
           ? { before: [self], after: others, line, kind: 'statement' }
           : { before: others, after: [self], line, kind: 'note' },
       );
+    }
+
+    for (const match of self > 0 ? text.matchAll(ABOVE) : []) {
+      const { line, foreign } = placeOf(match.index);
+      const before = match.groups!.one ? [self - 1] : [...Array(self).keys()];
+      if (!foreign) declarations.push({ before, after: [self], line, kind: 'statement' });
     }
 
     for (const match of text.matchAll(CLAUSE)) {

@@ -1,12 +1,17 @@
 import { type Diagnostic, Refusal } from '../diagnostic.ts';
 import { type Entry, MORE_IDS } from './entries.ts';
 import type { Line } from './outline.ts';
+import { findPaths } from './paths.ts';
+import { IdIndex } from './references.ts';
 import { isCommentary, isPhaseTitle, lineage, type Section } from './sections.ts';
 import { boxOf, ID, isTicked, readTaskLine } from './task-line.ts';
 
 const EXAMPLE = '"- [ ] T001 Create the model in src/model.ts"';
 
 const TABLE_TASK = new RegExp(String.raw`^\s*\|(?=.*\[ \])(?:\s*\[ \]\s*\|?)?[\s*]*(${ID})`);
+
+/** An id that opens a paragraph or a table row, with words after it. */
+const LOOSE_TASK = new RegExp(String.raw`^[\s|*]*(${ID})[\s|*:]+\S`);
 
 /** Reports what looks like work but is not planned, or is planned on a guess, so that no task is lost silently. */
 export function strays(lines: Line[], sections: (Section | undefined)[], entries: Entry[], file: string): Diagnostic[] {
@@ -40,8 +45,22 @@ export function strays(lines: Line[], sections: (Section | undefined)[], entries
   const lettered = lines.filter(
     ({ heading }) => heading && taskDepths.has(heading.depth) && /^\P{L}*T[A-Z]+[.:]/u.test(heading.title),
   );
+  const index = new IdIndex([...ids]);
+  const loose = lines.filter((line) => {
+    const id = !line.hidden && !TABLE_TASK.test(line.text) && LOOSE_TASK.exec(line.text)?.[1];
+    return id && index.find(id) === undefined && !isCommentary(sectionOf(line));
+  });
+  // Inside a task, a box with another's id may be a reminder. One that brings a file of its own is more likely a slip.
+  const textOf = new Map(entries.map(({ id, description }) => [id, description]));
+  const repeated = entries.flatMap((entry) =>
+    entry.body.filter((line) => {
+      const task = line.hidden ? undefined : readTaskLine(line.text);
+      if (task?.shape !== 'box' || task.id === entry.id || !ids.has(task.id)) return false;
+      return findPaths(task.description).some(({ path }) => !textOf.get(task.id)!.includes(path));
+    }),
+  );
   const oddMarks = entries.filter(({ mark, line }) =>
-    mark === undefined ? /[✅✓✔☑]/u.test(lines[line - 1]!.text) : mark !== '' && !isTicked(mark),
+    mark === undefined ? /[✅✓✔☑☒]/u.test(lines[line - 1]!.text) : mark !== '' && !isTicked(mark),
   );
   const numbers = (group: Line[]) => group.map((line) => line.number);
   const warn = (code: string, at: number[], message: string, fix: string): Diagnostic[] => {
@@ -69,6 +88,18 @@ export function strays(lines: Line[], sections: (Section | undefined)[], entries
       numbers(lines.filter((line) => !line.hidden && !ids.has(TABLE_TASK.exec(line.text)?.[1] ?? entries[0]!.id))),
       'This task is a row of a table, so it is not planned.',
       `Write it as ${EXAMPLE} if it is work to do.`,
+    ),
+    ...warn(
+      'hidden-task',
+      numbers(loose),
+      'This line starts with a task id but is no list item, so it is not planned as a task.',
+      `Write it as ${EXAMPLE} if it is work to do.`,
+    ),
+    ...warn(
+      'repeated-id',
+      numbers(repeated),
+      'This box has the id of another task, so it is read as part of the task above it.',
+      'Give it an unused id if it is a task of its own.',
     ),
     ...warn(
       'several-ids',

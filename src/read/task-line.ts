@@ -1,7 +1,8 @@
 /** `T001`, `T6`, `T023a`, `T019.2`, `T019-b`, `T-001`, `TASK-001`. */
 export const ID = String.raw`T(?:ASK)?-?\d+(?:(?:[a-z]{1,2}|[A-Z])\d*)?(?:\.\d+[a-z]?)*(?:-[a-z]\d*|-\d(?![\d.]))?(?![A-Za-z\d])`;
 
-const BULLET = String.raw`(?:[-*+•–]|\d+[.)])`;
+/** An asterisk right before a word is emphasis. */
+const BULLET = String.raw`(?:[-+•–]|\*(?=[\s\[])|\d+[.)])`;
 /** Any single mark makes a box, except P: `[P]` is a tag. */
 const BOX = String.raw`\[\s{0,2}(?<mark>[^\]\sP]\uFE0F?)?\s{0,2}\](?!\()`;
 const LEAD = new RegExp(String.raw`^[\s>]*(?:(?<hashes>#{1,6})\s+|(?<bullet>${BULLET})\s*)?`, 'u');
@@ -9,7 +10,7 @@ const FIRST_BOX = new RegExp(String.raw`^(?<markup>\*\*)?${BOX}\s*`, 'u');
 const REPEATED_BOX = new RegExp(String.raw`^(?:${BULLET}\s*)?${BOX}\s*`, 'u');
 const TAG = String.raw`\x60?\[(?!${ID}\])[^\[\]\n]{1,30}\](?![(/.\]])\x60?`;
 const HEAD = new RegExp(
-  String.raw`^(?<before>(?:[\s*_~\x60\p{Extended_Pictographic}\uFE0F]|${TAG}){0,40})(?:Task\s+)?[\[(]?(?<id>${ID})[\])]?` +
+  String.raw`^(?<before>(?:[\s*_~\x60☐☒□\p{Extended_Pictographic}\uFE0F]|${TAG}){0,40})(?:Task\s+)?[\[(]?(?<id>${ID})[\])]?` +
     String.raw`(?<after>(?:[*_~\x60]{1,2}(?=[\s:：]|$)|[\s:：]|[.\-–—](?=\s|$)|(?:\*\*)?${TAG}|\(P\)){0,60})(?<rest>.*)$`,
   'su',
 );

@@ -129,7 +129,7 @@ function toTask(entry: Entry, phase: Phase, roots: Set<string>): Task {
     done: isTicked(entry.mark),
     writes: [...new Set([...writes, ...unnamed])],
     installs: installed !== undefined,
-    skill: /(?:\(|\([^()]*[,;])\s*skill\s*:\s*[`'"]?([^\s,;()`'"]+)/i.exec(prose)?.[1],
+    skill: /(?:\(|\([^()]*[,;])\s*skill\s*:\s*[`'"]?([^\n,;()`'"]+)/i.exec(prose)?.[1]?.trim() || undefined,
     hash: sha256(wording.normalize('NFC').replace(/\s+/g, ' ').trim()).slice(0, 12),
   };
 }

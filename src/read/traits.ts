@@ -110,6 +110,8 @@ const STRUCK_OUT = /^(?:~~)?(?:(?!~~).)+~~\s*(?:$|[(（[—–-])/;
 const SAYS_TEST =
   /^(?:(?:write|add|create) (?:[\w-]+ ){0,3}tests?\b|(?:contract|unit|integration|e2e|component|regression) tests?\b)/i;
 
+const OPENING_NOTES = /^(?:\((?:skill\s*:|depends on|after)[^()]*\)\s*)+/i;
+
 function isTest({ text, paths }: Wording): boolean {
   if (paths.length === 0) return SAYS_TEST.test(text);
   return SAYS_TEST.test(text) ? paths.some(isTestPath) : paths.every(isTestPath);
@@ -117,7 +119,7 @@ function isTest({ text, paths }: Wording): boolean {
 
 /** `summary` is the task's opening sentence; `paths` what it writes. */
 export function traitsOf(summary: string, tags: string[], paths: string[]): Traits {
-  const text = summary.replace(PREAMBLE, '');
+  const text = summary.replace(OPENING_NOTES, '').replace(PREAMBLE, '');
   const verb = /^[\p{L}-]*/u.exec(text)![0].toLowerCase();
   const wording = { text, verb, paths, files: paths.filter((path) => /\.\w+$/.test(path) && !path.includes('*')) };
   const checks = isCheck(wording);

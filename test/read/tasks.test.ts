@@ -222,3 +222,20 @@ test('line ends and a byte order mark change nothing', () => {
   expect(tasksOf(`\uFEFF${clean.replaceAll('\n', '\r\n')}`)).toEqual(tasksOf(clean));
   expect(tasksOf(clean.replaceAll('\n', '\r'))).toEqual(tasksOf(clean));
 });
+
+describe('work in another form is not lost silently', () => {
+  test.each([
+    ['a paragraph', ['', 'T002 Create src/b.ts'], 'hidden-task:3'],
+    ['a line under a task', ['T002: Create src/b.ts'], 'hidden-task:2'],
+    ['a table without boxes', ['', '| ID | Task |', '|--|--|', '| T002 | Create src/b.ts |'], 'hidden-task:5'],
+    ['a ballot box', ['- ☐ T002 Create src/b.ts'], 'no-box:2'],
+    ['a nested box with a used id', ['- [ ] T002 Add it', '  - [ ] T001 Build src/chart.ts'], 'repeated-id:3'],
+  ])('%s', (_, rows, warning) => {
+    const markdown = ['- [ ] T001 Create src/a.ts', ...rows].join('\n');
+    expect(readTaskList(markdown, 'tasks.md').warnings.map(({ code, line }) => `${code}:${line}`)).toEqual([warning]);
+  });
+
+  test('but a sentence about a task is no cause for a warning', () => {
+    expect(codes('T001 Create src/a.ts', '', '**T1** comes first.')).toEqual([]);
+  });
+});
