@@ -12,6 +12,8 @@ export interface YamlFile {
   lineOf(path: Path): number;
 }
 
+const QUOTE = 'Quote values that start with * or &.';
+
 export function parseYaml(text: string, file: string): YamlFile {
   const lineCounter = new LineCounter();
   // The library's own check for repeated keys is quadratic, so they are looked for below.
@@ -30,7 +32,9 @@ export function parseYaml(text: string, file: string): YamlFile {
   const refuse = (offset: number, problem: string, fix = 'Correct the YAML.') =>
     new Refusal({ code: 'bad-yaml', file, line: lineCounter.linePos(offset).line, message: `${problem}.`, fix });
   const [error] = document.errors;
-  if (error) throw refuse(error.pos[0], error.message);
+  if (error?.code === 'MULTIPLE_DOCS')
+    throw refuse(error.pos[0], 'A second YAML document starts here', 'Delete this line.');
+  if (error) throw refuse(error.pos[0], error.message, /^(?:Alias|Anchor)/.test(error.message) ? QUOTE : undefined);
 
   const lines = new Map<string, number>();
   const walk = (node: unknown, path: Path): void => {
@@ -53,7 +57,7 @@ export function parseYaml(text: string, file: string): YamlFile {
   try {
     return { file, document, value: document.toJS(), lineOf };
   } catch (cause) {
-    throw refuse(0, (cause as Error).message, 'Quote values that start with * or &.');
+    throw refuse(0, (cause as Error).message, QUOTE);
   }
 }
 
@@ -69,9 +73,15 @@ export function ensureMapping(document: Document, path: Path, flow = false): voi
 /** A mapping with exactly these keys. A key with no value counts as absent. */
 export function mapping<const Entries extends v.ObjectEntries>(entries: Entries) {
   const known = Object.keys(entries);
+  const hint = (key: string) => {
+    const [outer, inner] = key.split('.');
+    return inner && known.includes(outer!)
+      ? `Write "${outer}:" with "${inner}:" indented below it. `
+      : didYouMean(key, known);
+  };
   const message = ({ expected, input }: v.StrictObjectIssue) =>
     expected === 'never'
-      ? `is not a known key. ${didYouMean(String(input).toLowerCase(), known)}The keys here are ${known.join(', ')}.`
+      ? `is not a known key. ${hint(String(input).toLowerCase())}The keys here are ${known.join(', ')}.`
       : 'is missing. Add it.';
   return v.pipe(
     v.custom<object>(

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Diagnostic } from '../diagnostic.ts';
+import { type Diagnostic, Refusal } from '../diagnostic.ts';
 import type { Progress, Schedule } from '../plan/schedule.ts';
 import { planPathOf, planText } from './feature-files.ts';
-import { readIfThere, writeText } from './files.ts';
+import { isFolder, readIfThere, shown, writeText } from './files.ts';
 
 export interface OutputRequest {
   root: string;
@@ -28,6 +28,9 @@ export async function writeOutputs(request: OutputRequest): Promise<{ files: str
   if (request.html || existsSync(pagePathOf(folder))) {
     texts.set(pagePathOf(folder), (await import('../render/html.ts')).renderHtml(schedule, request.progress));
   }
+  const blocked = [...texts.keys()].find(isFolder);
+  if (blocked)
+    throw new Refusal({ code: 'not-a-file', file: shown(blocked), message: 'This is a folder.', fix: 'Move it away.' });
   for (const [path, text] of texts) writeText(path, text);
   if (!request.images) return { files: [...texts.keys()], warnings: [] };
 

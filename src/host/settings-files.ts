@@ -22,7 +22,12 @@ export function loadSettings(root: string, flags: Record<string, string> = {}): 
   });
   if (flags.config !== undefined) {
     const path = resolve(root, flags.config);
-    files.push(fromFile(readText(path, 'Check the path after --config.'), shown(path)));
+    files.push(
+      fromFile(
+        readText(path, 'Check the path after --config. If the last plan was made with it, `plan` starts afresh.'),
+        shown(path),
+      ),
+    );
   }
   const given = Object.entries(FLAG_KEYS).flatMap(([flag, key]) =>
     flag in flags ? [fromText(`--${flag}`, key, flags[flag]!)] : [],

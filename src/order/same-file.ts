@@ -14,6 +14,14 @@ const TOP_FILE = /^(?:[A-Z_]+(?:\.md)?|\.[^/]+|[^/]*config[^/]*\.\w+|(?:Make|Doc
 const anchored = (path: string) => (TOP_FILE.test(path) || MANIFESTS.includes(path) ? `./${path}` : path);
 const plain = (path: string) => path.replace(/^\.\//, '');
 
+function overlapOf(own: string, other: string): string {
+  if (own === other) return `both write ${own}`;
+  const [bare, folder] = [own, other].sort((a, b) => Number(a.includes('/')) - Number(b.includes('/')));
+  return !bare!.includes('/') && folder!.endsWith('/')
+    ? `${bare} is named without a folder and could be in ${folder}`
+    : `${own} overlaps ${other}`;
+}
+
 /** More overlapping paths than this share one cause, which keeps a folder of a thousand files cheap. */
 const MOST_NAMED = 8;
 
@@ -42,10 +50,7 @@ export function sameFile(tasks: Task[], file: string, isCorrected: (task: number
       const found = writers.overlapping(path);
       const own = plain(path);
       for (const other of found.slice(0, MOST_NAMED)) {
-        add(
-          other.value.copy(),
-          plain(other.path) === own ? `both write ${own}` : `${own} overlaps ${plain(other.path)}`,
-        );
+        add(other.value.copy(), overlapOf(own, plain(other.path)));
       }
       if (found.length > MOST_NAMED) {
         add(

@@ -27,9 +27,11 @@ export function estimator(settings: Settings): (task: Task, givenEffort: number 
 }
 
 function skillOf({ skill, writes }: Task, { skill_rules, default_skill }: Settings): string | null {
-  const matching = skill_rules.filter(({ pattern }) =>
-    writes.some((path) => path.includes(pattern.replaceAll('\\', '/'))),
-  );
+  // With "./" in front of each path, a pattern that starts so means the top of the project.
+  const matching = skill_rules.filter(({ pattern }) => {
+    const part = pattern.replaceAll('\\', '/');
+    return writes.some((path) => (part.startsWith('./') ? `./${path}` : path).includes(part));
+  });
   const longest = matching.toSorted((a, b) => b.pattern.length - a.pattern.length)[0];
   return skill ?? longest?.skill ?? default_skill ?? null;
 }

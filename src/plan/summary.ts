@@ -54,7 +54,7 @@ export function summaryOf(schedule: Schedule, verbose: boolean): (string | false
     manual.length > 0 && row('For you', `${some(manual)}: work for a person`),
     estimateNote(schedule),
     stats.speedup < WORTHWHILE &&
-      `Parallel work gains little here${reviewHelps(schedule) ? ' without a review' : ''}, and every launch costs tokens: one agent working down the list is about as fast.`,
+      `Parallel work gains little here${reviewHelps(schedule) ? ' without a review' : ''}, and every launch costs tokens: ${stats.speedup < 1 ? 'one agent of normal speed would be faster' : 'one agent working down the list is about as fast'}.`,
     '',
     `Critical path: ${count(schedule.critical_path.length, 'task')}, ${percent(stats.critical_path_effort / stats.total_effort)} of the effort`,
     ...someLines(

@@ -29,7 +29,13 @@ const agent = mapping({
   id: label,
   provider: v.optional(label),
   model: v.optional(label),
-  skills: v.optional(listOf(label), ['*']),
+  skills: v.optional(
+    v.pipe(
+      listOf(label),
+      v.transform((skills) => skills.flatMap((skill) => skill.split(/\s*,\s*/))),
+    ),
+    ['*'],
+  ),
   kappa: v.optional(numberFrom(1, 1_000_000, true)),
   context_budget: v.optional(numberFrom(0.001, 1_000_000)),
   speed_factor: v.optional(numberFrom(0.01, 100), 1),

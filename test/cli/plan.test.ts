@@ -201,3 +201,24 @@ test('render redraws from the plan, and refuses one from a newer release', () =>
   p.edit(PLAN, '"format": 1', '"format": 2');
   expect(p.run('render')).toMatchObject({ code: 2, text: expect.stringContaining('from a newer release') });
 });
+
+test('render warns of an outdated plan and refuses a damaged one', () => {
+  const p = new Project({ [TASKS]: list('T001 Create a.ts') });
+  p.plan();
+  p.write(TASKS, list('T001 Create a.ts', 'T002 Create b.ts'));
+  expect(p.json('render').warnings).toMatchObject([{ code: 'stale-plan', fix: expect.stringContaining('replan') }]);
+  p.edit(PLAN, '"tasks":["T001"]', '"tasks":["T001","T999"]');
+  expect(p.run('render')).toMatchObject({ code: 2, text: expect.stringContaining('T999') });
+});
+
+test('a folder in the place of one output leaves the others whole', () => {
+  const p = new Project({ [TASKS]: list('T001 Create a.ts') });
+  const before = p.plan();
+  p.write(`${FEATURE}/schedule.html/kept.txt`, '');
+  expect([p.run('plan', '--workers', '2').code, JSON.parse(p.read(PLAN))]).toEqual([2, before]);
+});
+
+test('agents that are slower than one of normal speed are told so', () => {
+  const p = new Project({ [TASKS]: list('T001 Create a.ts'), [CONFIG]: 'agents: [{ id: a, speed_factor: 0.5 }]' });
+  expect(p.run('plan').text).toContain('one agent of normal speed would be faster');
+});

@@ -175,3 +175,9 @@ describe('a review', () => {
     expect(graphOf(tasks, 'tasks: { T002: { needs: [] }, T003: { needs: [] } }').waits('T003')).toBe(waits);
   });
 });
+
+test('a warning says why a bare name meets a folder', () => {
+  expect(graphOf(list('T001 [P] Create src/api/', 'T002 [P] Update README.md')).warnings).toMatchObject([
+    { message: expect.stringContaining('README.md is named without a folder and could be in src/api/') },
+  ]);
+});

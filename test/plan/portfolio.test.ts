@@ -91,3 +91,15 @@ test.each([
 ])('%j is infeasible', async (config, message) => {
   await expect(planOf(pair, config)).rejects.toMatchObject({ exitCode: 1, message: expect.stringContaining(message) });
 });
+
+test('skills as people type them: with commas, in two words, before the verb, and by a pattern from the top', async () => {
+  const plan = await planOf(
+    list('T001 (skill: front end) Design a.ts', 'T002 Create ./docs/a.md', 'T003 Create src/docs/b.md'),
+    'agents:\n  - id: a\n    skills: front end, docs\nskill_rules: [{ pattern: ./docs/, skill: docs }]',
+  );
+  expect(plan.tasks.map(({ skill, effort }) => [skill, effort])).toEqual([
+    ['front end', 60],
+    ['docs', 35],
+    [null, 35],
+  ]);
+});

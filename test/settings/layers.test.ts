@@ -74,3 +74,11 @@ test.each([
 test('a misspelt variable is refused', () => {
   expect(() => fromEnvironment({ SPECKIT_SCHEDULE_WORKER: '2' })).toThrow('Did you mean SPECKIT_SCHEDULE_WORKERS?');
 });
+
+test.each([
+  ['solver.time_limit: 3', 'Write "solver:" with "time_limit:" indented below it.'],
+  ['agents:\n  - id: a\n    skills: *', 'Quote values that start with * or &.'],
+  ['workers: 2\n---\nworkers: 4', 'config.yml:2: A second YAML document starts here. Delete this line.'],
+])('%j is refused with a fix', (text, fix) => {
+  expect(() => load(text)).toThrow(fix);
+});
