@@ -27,6 +27,9 @@ const LANGUAGES = [
 const SHARED =
   /(?:^|[/._-])(?:types?|interfaces?|errors?|exceptions?|utils?|helpers?|constants|enums|validation|validators?|common|base)\.\w+$|(?:^|\/)(?:types|utils|helpers|shared|common)\/[^/]+$|(?:^|\/)(?:api[/._-]?client|api)\.\w+$/i;
 const ASSEMBLER = /^(?:index|app|main|router|routes|page|server|__init__|mod|lib|program|startup)$/i;
+/** Folders whose files are built from the components in the folders around them. */
+const PAGE_FOLDER = /^(.*?)(?:^|\/)(?:routes|pages|screens)\//;
+const COMPONENT = /(?:^|\/)components\//;
 
 interface Source {
   task: number;
@@ -98,6 +101,18 @@ export function safeguards(tasks: Task[]): Safeguard[] {
           `${file.path} assembles the files around it`,
         );
       }
+    }
+
+    for (const path of writes.filter((each) => each.endsWith('/') || fresh.some((file) => file.path === each))) {
+      const [pages, above] = PAGE_FOLDER.exec(path) ?? [];
+      if (!pages || isTestPath(path)) continue;
+      const parts = created.filter(
+        (other) => isBelow(other, above!) && !other.path.startsWith(pages) && COMPONENT.test(other.path),
+      );
+      add(
+        parts.map((other) => other.task),
+        `${pages} brings the components together`,
+      );
     }
 
     for (const file of fresh) {

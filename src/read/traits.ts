@@ -130,7 +130,7 @@ export function traitsOf(summary: string, tags: string[], paths: string[]): Trai
     wholeTree: isWholeTree(wording, checks),
     manual:
       STRUCK_OUT.test(summary) ||
-      tags.some((tag) => /^(?:manual|human)$/i.test(tag)) ||
+      tags.some((tag) => /^(?:manual|human|deferred|skipped|cancell?ed)$/i.test(tag)) ||
       (!BUILDS.test(verb) && MANUAL.test(summary)),
     test: !checks && isTest(wording),
   };

@@ -159,6 +159,9 @@ describe('a review', () => {
     ['Create src/search/types.ts', 'Create src/notes/store.ts', ''],
     ['Create backend/src/types.py', 'Create frontend/src/store.ts', ''],
     ['Create src/notes/store.ts', 'Create src/app.ts', 'T001'],
+    ['Create web/components/List.tsx', 'Create web/pages/Notes.tsx', 'T001'],
+    ['Create web/components/List.tsx', 'Set up the router in web/routes/', 'T001'],
+    ['Create web/components/List.tsx', 'Create api/routes/notes.ts', ''],
     ['Create src/note_store.py', 'Call NoteStore in src/cli.py', 'T001'],
     ['Create src/one.py', 'Create src/two.py following the pattern in src/one.py', 'T001'],
   ])('safeguards: "%s", then "%s"', (first, second, waits) => {

@@ -91,3 +91,7 @@ describe('kinds of work', () => {
     ).toBe(kinds);
   });
 });
+
+test('a task that its author put off is put to the user', () => {
+  expect([task('[DEFERRED] Create a.ts').manual, task('Create a deferred job in a.ts').manual]).toEqual([true, false]);
+});
