@@ -11,6 +11,9 @@ export interface Tree {
   tree: string;
 }
 
+/** Fewer lines than this are often replaced outright by a later task. */
+const SUBSTANTIAL = 4;
+
 const acceptedFiles = ({ receipts }: RunState) => new Set(Object.values(receipts).flatMap(({ files }) => files));
 
 async function revertedSince(baseline: Baseline, { snapshots, tree }: Tree): Promise<string[]> {
@@ -30,6 +33,7 @@ export async function disturbanceOf(
   state: RunState,
   claim: Claim,
   now: Tree,
+  changed: string[],
   meant: (file: string, lanes: Claim['lanes']) => boolean,
 ) {
   const { snapshots } = now;
@@ -42,16 +46,26 @@ export async function disturbanceOf(
     ...(await revertedSince(start, now)).filter((file) => !meant(file, claim.lanes)),
     ...tickedSince.filter((file) => !meant(file, open)),
   ]);
-  const signs = [
+  const inGit = [
     marks.stash !== start.marks.stash && 'the stash changed',
     ...new Set(moves.filter((move) => move !== 'commit').map((move) => `git ${move} ran`)),
-    lost.size > 0 && `uncommitted work is gone from ${count(lost.size, 'file')} (${some([...lost], 8)})`,
   ].filter(Boolean);
+  const gone =
+    lost.size > 0 ? [`uncommitted work is gone from ${count(lost.size, 'file')} (${some([...lost], 8)})`] : [];
+  const signs = [...inGit, ...gone];
+  const headline = `The tree was stashed or reset during the round${inGit.length > 0 ? '' : ', or a lane undid earlier work'}`;
+
   const accepted = acceptedFiles(state);
-  const rewritten = signs.length > 0 || claim.disturbed ? await snapshots.rewritten(start, now.tree) : [];
+  const edited = changed.some((file) => accepted.has(file)) ? await snapshots.survival(start, now.tree) : [];
+  const rewritten = edited.flatMap(({ file, lines, left, committed }) => {
+    const path = inProject(snapshots.repository, file);
+    // A checkout of single files leaves no sign, and lanes do rewrite things, so without one the case must be plain.
+    const plain = committed && left <= 0 && lines >= SUBSTANTIAL && !meant(path, claim.lanes);
+    return accepted.has(path) && (signs.length > 0 || claim.disturbed ? left * 2 <= lines : plain) ? [path] : [];
+  });
   return {
-    disturbance: signs.length > 0 ? `The tree was stashed or reset during the round: ${signs.join('; ')}.` : undefined,
-    rewritten: rewritten.map((file) => inProject(snapshots.repository, file)).filter((file) => accepted.has(file)),
+    disturbance: signs.length > 0 ? `${headline}: ${signs.join('; ')}.` : undefined,
+    rewritten,
     committed: moves.includes('commit'),
   };
 }

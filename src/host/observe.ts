@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
-import { owns } from '../loop/attribution.ts';
 import type { Evidence } from '../loop/evidence.ts';
+import { removedOnPurpose } from '../loop/removal.ts';
 import { parseReport, touchedPaths } from '../loop/report.ts';
 import type { Claim, ClaimedLane, RunState } from '../loop/state.ts';
 import { disturbanceOf, type Tree } from './disturbance.ts';
@@ -66,12 +66,15 @@ export async function observe(feature: Feature, state: RunState): Promise<Observ
   const meant = (file: string, lanes: ClaimedLane[]) =>
     file !== tasksPath &&
     (ours(file) ||
-      lanes.some((lane) => reports.has(lane) && (reports.get(lane)!.paths.includes(file) || owns(lane, file))));
+      lanes.some(
+        (lane) =>
+          reports.has(lane) && removedOnPurpose(lane, reports.get(lane)!.paths, file, !statOf(join(root, file))),
+      ));
   return {
     ...basics,
     now,
     changed: [...seen, ...hidden, ...folders].filter((path) => !ours(path)),
-    ...(await disturbanceOf(state, claim, now, meant)),
+    ...(await disturbanceOf(state, claim, now, seen, meant)),
   };
 }
 

@@ -87,24 +87,32 @@ export class Snapshots {
     return differing.filter((file) => !uncommitted.has(file));
   }
 
-  /** Files that held uncommitted work at `then` and have been edited since, at the cost of half its lines or more. */
-  async rewritten(then: Baseline, now: string): Promise<string[]> {
-    if (!then.marks.head) return [];
-    const work = await this.lineCounts(then.marks.head, then.tree, 'AM');
-    const edits = await this.lineCounts(then.tree, now, 'M');
-    const reverted = new Set(await this.reverted(then, now));
-    return [...work].flatMap(([file, { added }]) =>
-      edits.has(file) && !reverted.has(file) && edits.get(file)!.removed * 2 >= added ? [file] : [],
-    );
+  /** For each file that held uncommitted `lines` at `then` and has been edited since, about how many are `left`. */
+  async survival({ marks: { head }, tree }: Baseline, now: string) {
+    if (!head) return [];
+    const [work, edits, total, fresh] = await Promise.all([
+      this.linesAdded(head, tree, 'AM'),
+      this.linesAdded(tree, now, 'M'),
+      this.linesAdded(head, now, 'AM'),
+      this.linesAdded(head, tree, 'A'),
+    ]);
+    return [...work]
+      .filter(([file]) => edits.has(file) && total.has(file))
+      .map(([file, lines]) => ({
+        file,
+        lines,
+        left: total.get(file)! - edits.get(file)!,
+        committed: !fresh.has(file),
+      }));
   }
 
   /** A binary file counts no lines. */
-  private async lineCounts(from: string, to: string, filter: string) {
+  private async linesAdded(from: string, to: string, filter: string): Promise<Map<string, number>> {
     const args = ['diff-tree', '-r', '-z', '--numstat', '--no-renames', `--diff-filter=${filter}`, from, to];
     return new Map(
       nulSeparated(await this.git(args)).map((row) => {
-        const [added, removed, ...name] = row.split('\t');
-        return [name.join('\t'), { added: Number(added) || 0, removed: Number(removed) || 0 }];
+        const [added, , ...name] = row.split('\t');
+        return [name.join('\t'), Number(added) || 0];
       }),
     );
   }

@@ -24,7 +24,7 @@ export function doubtRewritten(state: RunState, { rewritten }: Evidence): void {
     const files = state.receipts[id]?.files.filter((file) => rewritten.includes(file)) ?? [];
     if (files.length > 0)
       state.doubted[id] =
-        `is ticked, but a stash or reset seems to have taken its work out of ${some(files, 5)}. Snapshot ${state.claim!.snapshot!.name} has it`;
+        `is ticked, but a stash, reset or checkout seems to have taken its work out of ${some(files, 5)}. Snapshot ${state.claim!.snapshot!.name} has it`;
   }
 }
 

@@ -10,7 +10,7 @@ export interface Evidence {
   missing: string[];
   /** Says how the tree was stashed or reset, if it was. */
   disturbance: string | undefined;
-  /** Files of accepted work that were edited after a stash or reset, and lack much of that work. */
+  /** Files of accepted work that seem to have been reset and then edited again. */
   rewritten: string[];
   /** Some lane reports that it edited tasks.md. */
   editedTaskList: boolean;

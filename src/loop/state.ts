@@ -8,6 +8,8 @@ const claimedTask = v.object({
   hash: v.string(),
   files: strings,
   check_only: v.boolean(),
+  /** It may take earlier work away. */
+  removes: v.boolean(),
   /** The earlier tasks of its lane that it waits for. */
   after: strings,
   retry: v.boolean(),
@@ -76,8 +78,8 @@ export const stateSchema = v.object({
   /** Counts claims, so that no two share a report file. */
   serial: v.number(),
   claim: v.nullable(claim),
-  /** The newest snapshot that is known to hold all accepted work. */
-  sound: v.optional(snapshot),
+  /** The newest snapshot that is known to hold all accepted work, and the tasks that were ticked then. */
+  sound: v.optional(v.object({ ...snapshot.entries, ticked: strings })),
   setbacks: v.record(v.string(), setback),
   /** Skipped tasks, and whether the tasks that wait for each may go ahead. */
   skipped: v.record(v.string(), v.object({ unblock: v.boolean() })),

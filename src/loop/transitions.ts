@@ -3,6 +3,7 @@ import type { DispatchedLane } from './dispatch.ts';
 import { doubtOutside, doubtRewritten, doubtTick } from './doubts.ts';
 import type { Evidence, Live } from './evidence.ts';
 import { attribute, type Judgement } from './judge.ts';
+import { asksRemoval } from './removal.ts';
 import { type Claim, type ClaimedLane, idsOf, openLanes, type RunState, type Setback } from './state.ts';
 import { claimsOf, isMarked } from './verdicts.ts';
 
@@ -16,7 +17,7 @@ export function claimRound(
 ): Claim {
   const { folder, ...start } = facts;
   state.serial++;
-  state.sound = start.snapshot ?? undefined;
+  state.sound = start.snapshot ? { ...start.snapshot, ticked: start.ticked } : undefined;
   const claimed = lanes.map(({ agent_id, tasks }, at): ClaimedLane => {
     const agent = schedule.agents.find(({ id }) => id === agent_id);
     const stem = `${folder}/${String(state.serial).padStart(3, '0')}-round-${round}-lane-${at + 1}`;
@@ -29,8 +30,9 @@ export function claimRound(
       agent_id,
       provider: agent?.provider ?? null,
       model: agent?.model ?? null,
-      tasks: tasks.map(({ task: { id, hash, file_paths, check_only, complexity, tokens }, after }) => {
-        return { id, hash, files: file_paths, check_only, after, retry: id in state.setbacks, complexity, tokens };
+      tasks: tasks.map(({ task: { id, hash, description, file_paths, check_only, complexity, tokens }, after }) => {
+        const [removes, retry] = [asksRemoval(description), id in state.setbacks];
+        return { id, hash, files: file_paths, check_only, removes, after, retry, complexity, tokens };
       }),
       brief_path: `${stem}-brief.md`,
       report_path: `${stem}-report.txt`,
@@ -169,14 +171,15 @@ export function releaseTickedByHand(state: RunState, evidence: Evidence, live: L
 /** A person's word that tasks are done, or are not. `live` already shows the boxes as they set them. */
 export function markByHand(state: RunState, ids: string[], live: Live, now: string, reason: string): void {
   for (const id of ids) {
-    const { done, hash } = live.get(id)!;
+    const { done, hash, writes } = live.get(id)!;
     const earlier = state.receipts[id];
     // Undoing a mark hands the task back to the lane that may still be at it.
     const lane = state.claim?.lanes.find((each) => idsOf(each).includes(id));
     if (lane && !done && earlier?.by === 'mark') lane.settled = false;
     if (!done) delete state.receipts[id];
     else if (earlier?.hash !== hash) {
-      const files = earlier?.files ?? state.setbacks[id]?.files ?? [];
+      // What was changed by hand is not known, so the task's own files stand in, to be watched for loss.
+      const files = earlier?.files ?? [...new Set([...(state.setbacks[id]?.files ?? []), ...writes])];
       state.receipts[id] = {
         hash,
         by: 'mark',

@@ -42,7 +42,8 @@ async function collectRound(call: Call, planned: Planned, state: RunState, claim
     const { snapshots, tree } = evidence.now;
     const occasion = evidence.disturbance && !accept ? 'disturbed' : 'collect';
     const kept = await snapshots.keep(ticked.length > 0 ? await snapshots.currentTree() : tree, occasion);
-    if (occasion === 'collect') state.sound = { ...kept, marks: await snapshots.marks() };
+    const done = loaded.list.tasks.filter((task) => task.done).map(({ id }) => id);
+    if (occasion === 'collect') state.sound = { ...kept, marks: await snapshots.marks(), ticked: done };
   }
   logLanes(planned, claim, judgement, evidence, accept);
   await showProgress(planned, loaded.list, state);

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { misuse } from '../cli/arguments.ts';
 import type { Run } from '../cli/verb.ts';
 import { Refusal } from '../diagnostic.ts';
+import { keepHandWork } from '../host/between-rounds.ts';
 import { findPlanned, loadTasks } from '../host/feature-files.ts';
 import { readArgument, statOf } from '../host/files.ts';
 import { logEvent, withState } from '../host/run-store.ts';
@@ -54,6 +55,7 @@ export const mark: Run = async (call) => {
     const running = openLanes(state).filter((lane) => !statOf(join(feature.root, lane.report_path)));
     markByHand(state, ids, liveOf(loaded.list), new Date().toISOString(), call.values.reason ?? report?.notes ?? '');
     logEvent(feature, done ? 'mark' : 'unmark', { tasks: ids, reason: call.values.reason, overridden });
+    if (done) await keepHandWork(feature, state, loaded.list.tasks);
     await showProgress(planned, loaded.list, state);
     return {
       lines: [

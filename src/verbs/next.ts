@@ -91,7 +91,7 @@ async function advance(context: Context): Promise<Outcome | typeof RUN_TESTS> {
     return blocked('doubted', 'a box is ticked for work that may not be done.', doubtLines(call, doubted));
 
   if (call.switches.has('accept')) state.sound = undefined;
-  const lost = await lostBetweenRounds(feature, state);
+  const lost = await lostBetweenRounds(feature, state, list.tasks);
   if (lost.length > 0) {
     const choices = [
       'Ask the user:',
@@ -122,7 +122,11 @@ async function advance(context: Context): Promise<Outcome | typeof RUN_TESTS> {
         gateStep(call, context, list.tasks),
       );
   }
-  if (found.status === 'done') return finish(feature, list, state);
+  if (found.status === 'done') {
+    // From here on the files are the user's, and later features', to change.
+    state.sound = undefined;
+    return finish(feature, list, state);
+  }
   const rival = found.status === 'round' && otherFeatureInFlight(feature);
   if (rival) {
     const advice = `Finish that round first. If its lanes are gone, run \`release --feature ${rival}\`.`;

@@ -97,3 +97,61 @@ describe("a feature's folder", () => {
     expect([run.run('release', '--feature', '001-demo').code, run.json('next').status]).toEqual([0, 'round']);
   });
 });
+
+describe('with no trace in git', () => {
+  const WORK = '// index\none\ntwo\nthree\nfour\n';
+  /** T001 has extended a committed file and created another. T002 is next. */
+  const before = (second: string) => {
+    const run = new Run(list('T001 Create src/a.ts and extend src/index.ts', `T002 ${second}`));
+    run.plan('--max-tasks-per-worker', '1');
+    run.commit();
+    run.play(run.claim()[0], { files: ['src/a.ts', 'src/index.ts'] });
+    run.write('src/index.ts', WORK);
+    run.run('collect');
+    return run;
+  };
+  const lane = (second: string, text: string) => {
+    const run = before(second);
+    run.play(run.claim()[0], { files: ['src/index.ts'] });
+    run.write('src/index.ts', text);
+    run.run('collect');
+    return [run.ticked().length, run.json('next').reason ?? 'done'];
+  };
+
+  test.each([
+    ['Extend src/index.ts', '// index\n', [1, 'decision']],
+    ['Extend src/index.ts', '// index\nfive\n', [2, 'doubted']],
+    ['Extend src/index.ts', '// changed\none\ntwo\nfive\n', [2, 'done']],
+    ['Revert the extension of src/index.ts', '// index\n', [2, 'done']],
+    ['Rewrite src/index.ts', '// index\nfive\n', [2, 'done']],
+  ])('"%s" leaves %j', (task, text, outcome) => {
+    expect(lane(task, text)).toEqual(outcome);
+  });
+
+  test('work that was marked by hand is missed, and restored', () => {
+    const run = before('Create src/b.ts');
+    run.write('src/b.ts', 'by hand');
+    run.run('mark', 'T002');
+    rmSync(run.path('src/b.ts'));
+    expect([run.json('next').lost, run.json('restore').restored]).toEqual([['src/b.ts'], ['src/b.ts']]);
+  });
+
+  test('a mark does not hide a loss', () => {
+    const run = before('Create src/b.ts');
+    rmSync(run.path('src/a.ts'));
+    run.run('mark', 'T002');
+    expect(run.json('next').lost).toEqual(['src/a.ts']);
+  });
+
+  test.each([
+    ['marked', (run: Run) => run.run('mark', 'T002'), 'done'],
+    ['ticked by hand', (run: Run) => run.edit(TASKS, '[ ] T002', '[x] T002'), 'done'],
+    ['interrupted', (run: Run) => run.run('release'), 'round'],
+  ])('a removal that was asked for and %s is no loss', (how, end, status) => {
+    const run = before('Remove src/a.ts');
+    if (how === 'interrupted') run.claim();
+    rmSync(run.path('src/a.ts'));
+    end(run);
+    expect(run.json('next').status).toBe(status);
+  });
+});
