@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { tickedIds } from '../loop/progress.ts';
 import { asksRemoval } from '../loop/removal.ts';
 import type { RunState } from '../loop/state.ts';
 import { covers } from '../order/overlap.ts';
@@ -30,7 +31,7 @@ export async function keepHandWork(feature: Feature, state: RunState, tasks: Tas
   if (!snapshots) return;
   const now = { snapshots, tree: await snapshots.currentTree() };
   if ((await lostFrom(now, state, tasks)).length > 0) return;
-  const ticked = tasks.filter(({ done }) => done).map(({ id }) => id);
+  const ticked = tickedIds(tasks);
   state.sound = { ...(await snapshots.keep(now.tree, 'mark')), marks: await snapshots.marks(), ticked };
 }
 

@@ -9,7 +9,7 @@ export interface Overlap {
   lanes: string[];
 }
 
-const names = (task: ClaimedTask, file: string) => task.files.some((path) => covers(path, file));
+export const names = (task: ClaimedTask, file: string) => task.files.some((path) => covers(path, file));
 export const owns = (lane: ClaimedLane, file: string) => lane.tasks.some((task) => names(task, file));
 
 /** Which lane changed which file, from what the lanes say and what their tasks name. */

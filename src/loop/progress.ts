@@ -36,3 +36,5 @@ export function progressOf(tasks: Task[], state: RunState): Progress {
   };
   return Object.fromEntries(tasks.map((task) => [task.id, stateOf(task)]));
 }
+
+export const tickedIds = (tasks: Task[]) => tasks.filter(({ done }) => done).map(({ id }) => id);

@@ -1,7 +1,7 @@
 import { covers } from '../order/overlap.ts';
 import { IdIndex } from '../read/references.ts';
 import { some } from '../wording.ts';
-import type { Attribution } from './attribution.ts';
+import { type Attribution, names } from './attribution.ts';
 import type { Evidence, Live } from './evidence.ts';
 import type { Report } from './report.ts';
 import { type ClaimedLane, type ClaimedTask, idsOf, type RunState, type Setback } from './state.ts';
@@ -46,13 +46,13 @@ export function verdictsOf(
     ...(disturbed || evidence.disturbance ? unchanged : []),
     ...rewound.filter((file) => attribution.ofLane(lane).includes(file)),
   ];
-  const isNamed = (file: string, task: ClaimedTask) => task.files.some((path) => covers(path, file));
+  const isAnothers = (task: ClaimedTask) => (file: string) =>
+    lane.tasks.some((other) => other !== task && names(other, file));
 
   /** A report that lists a change which the tree does not show is no witness for the task whose change that would be. */
   const misreport = (task: ClaimedTask, files: string[]): Verdict['setback'] => {
     const earlier = state.setbacks[task.id]?.files ?? [];
-    const others = lane.tasks.filter((other) => other !== task);
-    const explained = (file: string) => others.some((other) => isNamed(file, other));
+    const explained = isAnothers(task);
     const isItsOwn = (path: string) =>
       task.files.length > 0
         ? task.files.some((named) => isOneFile(named) && covers(named, path))
@@ -84,7 +84,7 @@ export function verdictsOf(
         ? { kind: 'unchanged', reason: `it was reported DONE, but ${phantom} does not exist` }
         : misreport(task, files);
     }
-    const lost = vanished.filter((path) => task.files.length === 0 || isNamed(path, task));
+    const lost = vanished.filter((path) => task.files.length === 0 || names(task, path));
     if (lost.length > 0)
       return { kind: 'held', reason: `its changes to ${some(lost, 5)} were lost in a stash or reset` };
     // Work from an attempt that was cut short or held back counts, unless that attempt called itself a failure.
@@ -97,7 +97,7 @@ export function verdictsOf(
       return { kind: 'unchanged', reason: `it was reported DONE, but ${what}` };
     }
     // If another task of the lane explains every change, a file that was never created gives this one away.
-    const explained = files.every((file) => lane.tasks.some((other) => other !== task && isNamed(file, other)));
+    const explained = files.every(isAnothers(task));
     const absent = task.files.find(
       (path) => evidence.missing.includes(path) && !evidence.changed!.some((file) => covers(path, file)),
     );

@@ -5,6 +5,7 @@ import { logEvent, withState } from '../host/run-store.ts';
 import { tickedOutside } from '../loop/doubts.ts';
 import type { Evidence } from '../loop/evidence.ts';
 import { type Judgement, judge } from '../loop/judge.ts';
+import { tickedIds } from '../loop/progress.ts';
 import type { Claim, RunState } from '../loop/state.ts';
 import { releaseTickedByHand, settle } from '../loop/transitions.ts';
 import { collected } from './collected.ts';
@@ -42,7 +43,7 @@ async function collectRound(call: Call, planned: Planned, state: RunState, claim
     const { snapshots, tree } = evidence.now;
     const occasion = evidence.disturbance && !accept ? 'disturbed' : 'collect';
     const kept = await snapshots.keep(ticked.length > 0 ? await snapshots.currentTree() : tree, occasion);
-    const done = loaded.list.tasks.filter((task) => task.done).map(({ id }) => id);
+    const done = tickedIds(loaded.list.tasks);
     if (occasion === 'collect') state.sound = { ...kept, marks: await snapshots.marks(), ticked: done };
   }
   logLanes(planned, claim, judgement, evidence, accept);

@@ -7,7 +7,7 @@ import { observe } from '../host/observe.ts';
 import { withState } from '../host/run-store.ts';
 import { dispatch } from '../loop/dispatch.ts';
 import { doubts } from '../loop/doubts.ts';
-import { staleTasks } from '../loop/progress.ts';
+import { staleTasks, tickedIds } from '../loop/progress.ts';
 import { releaseTickedByHand } from '../loop/transitions.ts';
 import { checkSchedule } from '../plan/schedule-check.ts';
 import { some } from '../wording.ts';
@@ -101,7 +101,7 @@ async function advance(context: Context): Promise<Outcome | typeof RUN_TESTS> {
     return blocked('lost', `accepted work has been stashed, reset or deleted: ${some(lost)}.`, choices, { lost });
   }
 
-  const ticked = new Set(list.tasks.filter((task) => task.done).map((task) => task.id));
+  const ticked = new Set(tickedIds(list.tasks));
   const forced = new Set(tasksNamed([call.values.launch ?? ''], list).map((task) => task.id));
   const found = dispatch(schedule, ticked, state, forced);
   // A retry belongs to the round before it, whose tests run once it is whole.

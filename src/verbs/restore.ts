@@ -26,7 +26,7 @@ export const restore: Run = async (call) => {
     const source = from
       ? all.find(({ name }) => name === from || name.startsWith(`${from}-`))
       : (all.find(({ name }) => name === state.sound?.name) ??
-        all.findLast(({ name }) => /-(?:next|collect)$/.test(name)));
+        all.findLast(({ name }) => /-(?:next|collect|mark)$/.test(name)));
     if (!source)
       throw noSnapshot(
         `There is no snapshot${from ? ` ${from}` : ' yet'}.`,

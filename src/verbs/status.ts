@@ -7,7 +7,7 @@ import { agentCommand, findRoot } from '../host/project.ts';
 import { loadState } from '../host/run-store.ts';
 import { loadSettings } from '../host/settings-files.ts';
 import { dispatch } from '../loop/dispatch.ts';
-import { progressOf, staleTasks } from '../loop/progress.ts';
+import { progressOf, staleTasks, tickedIds } from '../loop/progress.ts';
 import type { TaskState } from '../plan/schedule.ts';
 import { shorten } from '../render/escape.ts';
 import { some, someLines } from '../wording.ts';
@@ -77,7 +77,7 @@ function featureProgress(call: Call, { feature, schedule }: Planned) {
   const state = loadState(feature);
   const progress = progressOf(list.tasks, state);
   const inState = (wanted: TaskState) => Object.keys(progress).filter((id) => progress[id]!.state === wanted);
-  const done = list.tasks.filter((task) => task.done).map((task) => task.id);
+  const done = tickedIds(list.tasks);
   const outdated = schedule && driftOf(feature, schedule, list);
   const found = schedule && !outdated && !state.claim ? dispatch(schedule, new Set(done), state) : undefined;
   const upcoming =

@@ -136,6 +136,15 @@ describe('with no trace in git', () => {
     expect([run.json('next').lost, run.json('restore').restored]).toEqual([['src/b.ts'], ['src/b.ts']]);
   });
 
+  test('work that was marked by hand can be restored after the run has ended', () => {
+    const run = before('Create src/b.ts');
+    run.write('src/b.ts', 'by hand');
+    run.run('mark', 'T002');
+    run.run('next');
+    rmSync(run.path('src/b.ts'));
+    expect(run.json('restore').restored).toEqual(['src/b.ts']);
+  });
+
   test('a mark does not hide a loss', () => {
     const run = before('Create src/b.ts');
     rmSync(run.path('src/a.ts'));
