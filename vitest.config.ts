@@ -1,6 +1,8 @@
 import { defineConfig } from 'vitest/config';
+import { pageScriptInTests } from './scripts/page-script.ts';
 
 export default defineConfig({
+  plugins: [pageScriptInTests],
   test: {
     include: ['test/**/*.test.ts'],
     globalSetup: 'test/support/build-bundle.ts',

@@ -1,13 +1,16 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import ignore from 'ignore';
 
-/** The files that Spec Kit installs from this folder: all that .extensionignore lets through. */
-export function installedFiles(): string[] {
-  const rules = ignore().add(readFileSync('.extensionignore', 'utf8'));
+/** The files below `top`, which is empty or ends in a slash, that its ignore file lets through. */
+export function filesIn(top: string, ignoreFile?: string): string[] {
+  const rules = ignore().add(ignoreFile ? readFileSync(top + ignoreFile, 'utf8') : '');
   const walk = (folder: string): string[] =>
-    readdirSync(folder || '.', { withFileTypes: true }).flatMap((entry) => {
+    readdirSync(top + folder || '.', { withFileTypes: true }).flatMap((entry) => {
       const path = folder + entry.name + (entry.isDirectory() ? '/' : '');
-      return rules.ignores(path) ? [] : entry.isDirectory() ? walk(path) : [path];
+      return rules.ignores(path) ? [] : entry.isDirectory() ? walk(path) : [top + path];
     });
   return walk('').sort();
 }
+
+/** The files that Spec Kit installs from this folder. */
+export const installedFiles = () => filesIn('', '.extensionignore');

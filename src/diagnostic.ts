@@ -25,6 +25,8 @@ export class Refusal extends Error {
   }
 }
 
+export const misuse = (message: string, fix: string) => new Refusal({ code: 'bad-usage', message, fix });
+
 /** One line: `file:line: message fix`. */
 export function describe({ file, line, message, fix }: Diagnostic): string {
   const place = file ? `${file}${line ? `:${line}` : ''}: ` : '';

@@ -5,11 +5,15 @@
 # Most subagents in one round.
 # workers: 3
 
-# Most tasks for one subagent in one round. 0 is no cap; a small cap adds launches.
-# max_tasks_per_worker: 0
+# What launching a round costs, in time units. An ordinary task is 35.
+# round_overhead: 100
 
-# What starting a round costs, in time units. An ordinary task is 35.
-# round_overhead: 10
+# What it costs a subagent to report and get its next tasks, when subagents hand work to each other.
+# Without it, the agent commands take 60.
+# handover_cost: 10
+
+# End a round after each story, to look or commit there. Each round costs new launches.
+# checkpoints: false
 
 # cautious keeps list order wherever no review says better. loose drops it, and misses real dependencies.
 # ordering: cautious
@@ -19,6 +23,12 @@
 
 # The rest are examples.
 
+# Subagents stay and hand work to each other. The agent commands plan so unless this is false; a bare `plan` only if true.
+# handovers: false
+
+# Most tasks for one subagent in one round; 0 is no cap. Without it, the agent commands take 80.
+# max_tasks_per_worker: 24
+
 # Run once after each round. Without it, the agent finds the command in the feature's plan.
 # test_command: npm test
 
@@ -26,7 +36,7 @@
 # solver:
 #   time_limit: 30
 
-# Different agents instead of identical workers.
+# Different agents instead of identical subagents.
 # agents:
 #   - { id: strong, model: opus, skills: ["*"], price_per_1k_tokens: 0.025 }
 #   - { id: quick, model: haiku, skills: [docs, test], speed_factor: 1.5, price_per_1k_tokens: 0.005 }

@@ -1,4 +1,4 @@
-import type { Run } from './verb.ts';
+import type { Run } from '../verbs/verb.ts';
 
 export interface Verb {
   summary: string;
@@ -6,7 +6,7 @@ export interface Verb {
   path?: string;
   /** What the other arguments are. */
   words?: string;
-  /** By name: its help, after the name of its value if it takes one. */
+  /** By name: its help, after the name of its value if it takes one. A name that ends in … stands for several. */
   flags: Record<string, [help: string] | [value: string, help: string]>;
   /** Each verb's code is only evaluated when it runs, which keeps start-up short. */
   load(): Promise<Run>;
@@ -28,9 +28,15 @@ const PICTURES: Verb['flags'] = {
   html: ['Also write schedule.html, which the loop then keeps current.'],
 };
 const PLAN: Verb['flags'] = {
-  workers: ['N', 'Most lanes in a round. Default: 3.'],
-  'max-tasks-per-worker': ['N', 'Most tasks in one lane of one round. Default: 0, no cap.'],
-  'round-overhead': ['UNITS', 'What starting a round costs. Default: 10.'],
+  workers: ['N', 'Most subagents at once. Default: 3.'],
+  handovers: ['Let subagents stay and wait for each other, so that most features take one round.'],
+  'no-handovers': ['Plan plain rounds, whatever the settings say.'],
+  'agent-defaults': ['Default to --handovers, with the costs that real subagents have. The agent commands use this.'],
+  only: ['SCOPE', 'Plan a part, with what it needs: ids, ranges, US2, "phase 3", mvp or all, with commas.'],
+  checkpoints: ['End a round after each story, to look or commit there.'],
+  'max-tasks-per-worker': ['N', 'Most tasks for one subagent. 0 is no cap. Default: 40 with hand-overs, else 0.'],
+  'round-overhead': ['UNITS', 'What launching a round costs. Default: 100.'],
+  'handover-cost': ['UNITS', 'What each step of a subagent costs. Default: 10.'],
   'time-limit': ['SECONDS', 'Search for longer, and never beyond this.'],
   ...GRAPH,
   out: ['FOLDER', 'Where to write. Default: beside tasks.md.'],
@@ -63,13 +69,16 @@ export const VERBS: Record<string, Verb> = {
     load: async () => (await import('../verbs/explain.ts')).explain,
   },
   prepare: {
-    summary: 'Check what must hold before the rounds start: documents, checklists, hooks and the plan.',
+    summary:
+      'Check what must hold before the rounds start: documents, checklists, hooks and the plan. Its flags go to the plan.',
     path: 'schedule.json',
-    flags: {},
+    flags: Object.fromEntries(
+      ['only', 'workers', 'checkpoints', 'no-handovers', 'no-review', 'html'].map((flag) => [flag, PLAN[flag]!]),
+    ),
     load: async () => (await import('../verbs/prepare.ts')).prepare,
   },
   next: {
-    summary: 'Claim the next round and write its briefs.',
+    summary: 'Begin the next round and write a brief for each of its subagents.',
     path: 'schedule.json',
     flags: {
       'require-gate': ['From now on, hold each round until the tests of the last are recorded.'],
@@ -78,10 +87,34 @@ export const VERBS: Record<string, Verb> = {
     },
     load: async () => (await import('../verbs/next.ts')).next,
   },
-  collect: {
-    summary: "Read the lanes' reports, check them against the tree and tick what holds.",
+  brief: {
+    summary: 'For a subagent: print its brief.',
     path: 'schedule.json',
-    flags: { accept: ['Go on although lanes overlapped or the tree was disturbed.'] },
+    words: 'LANE_ID',
+    flags: {},
+    load: async () => (await import('../verbs/brief.ts')).brief,
+  },
+  step: {
+    summary: 'For a subagent: report the tasks in hand, have them checked and ticked, and get the next.',
+    path: 'schedule.json',
+    words: 'LANE_ID',
+    flags: {
+      done: ['IDS…', 'The tasks that are wholly done.'],
+      touched: ['FILE…', 'The files that were created, changed or deleted.'],
+      failed: ['ID…', 'Tasks that could not be done. Needs --reason.'],
+      'no-change': ['ID…', 'Tasks that needed no change. Needs --reason.'],
+      reason: ['TEXT', 'Why. Repeat it to give tasks their own.'],
+      note: ['TEXT', 'One line for the tasks that build on these.'],
+      claim: ['FILE…', 'Ask for files that the tasks in hand do not name, before editing them.'],
+      checked: ['TEXT', 'What the final check of the whole found.'],
+      wait: ['SECONDS', 'How long to wait for work before answering "wait". Default: 75.'],
+    },
+    load: async () => (await import('../verbs/step.ts')).step,
+  },
+  collect: {
+    summary: 'End a round: check any report files against the tree, and tick what holds.',
+    path: 'schedule.json',
+    flags: { accept: ['Go on although subagents met on a file, or accepted work has gone.'] },
     load: async () => (await import('../verbs/collect.ts')).collect,
   },
   gate: {
@@ -105,17 +138,18 @@ export const VERBS: Record<string, Verb> = {
     load: async () => (await import('../verbs/mark.ts')).mark,
   },
   release: {
-    summary: 'Give back the claims of all lanes, or of those named by agent or by a task; or skip tasks.',
+    summary: 'Take back the tasks of subagents that are gone: all, or those named by id or by a task. Or skip tasks.',
     path: 'schedule.json',
     words: '[ID…]',
     flags: {
       skip: ['Leave these tasks undone. What waits for them keeps waiting.'],
+      unskip: ['Take back a skip.'],
       unblock: ['With --skip: let what waits for them go ahead.'],
     },
     load: async () => (await import('../verbs/release.ts')).release,
   },
   restore: {
-    summary: 'Bring back files from a snapshot. By default, those that a stash or reset took away.',
+    summary: 'Bring back files from a snapshot. By default, only accepted work that was lost.',
     path: 'schedule.json',
     words: '[FILE…]',
     flags: {
@@ -126,9 +160,9 @@ export const VERBS: Record<string, Verb> = {
     load: async () => (await import('../verbs/restore.ts')).restore,
   },
   status: {
-    summary: "Check the installation and show the feature's progress.",
+    summary: "Show the feature's progress and check the installation.",
     path: 'schedule.json',
-    flags: {},
+    flags: { verbose: ['Also list every check and setting.'] },
     load: async () => (await import('../verbs/status.ts')).status,
   },
   replan: {

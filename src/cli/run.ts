@@ -1,21 +1,20 @@
 import { basename } from 'node:path';
 import { version } from '../../package.json';
-import { type Diagnostic, describe, didYouMean, EXIT, Refusal } from '../diagnostic.ts';
-import { shown } from '../host/files.ts';
-import { misuse, parseArguments } from './arguments.ts';
+import { type Diagnostic, describe, didYouMean, EXIT, misuse, Refusal } from '../diagnostic.ts';
+import { shown, slashed } from '../host/files.ts';
+import { commandLine } from '../shell-words.ts';
+import type { Outcome } from '../verbs/verb.ts';
+import { parseArguments } from './arguments.ts';
 import { VERBS } from './catalogue.ts';
 import { helpOf, overview } from './help.ts';
-import type { Outcome } from './verb.ts';
 
 const MAX_ERRORS = 60;
-
-/** A word that shells read as itself. */
-const quoted = (word: string) => (/^[\p{L}\d_./:@+,=-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 
 /** Task text may hold terminal escapes. */
 const printable = (text: string) => text.replace(/[^\P{Cc}\n\t]/gu, '');
 
-async function outcomeOf([name, ...args]: string[]): Promise<Outcome> {
+/** What a command line leads to, unprinted. */
+export async function outcomeOf([name, ...args]: string[]): Promise<Outcome> {
   const plain = (lines: string[]) => ({ lines, json: { version, help: lines.join('\n') } });
   if (name === '--version' || name === '-v') return { lines: [version], json: { version } };
   if (name === undefined || ['help', '--help', '-h'].includes(name)) return plain(overview());
@@ -28,14 +27,16 @@ async function outcomeOf([name, ...args]: string[]): Promise<Outcome> {
 
   const call = parseArguments(name, verb, args);
   const script = process.argv[1]!;
-  const program = basename(script) === 'speckit-schedule' ? ['speckit-schedule'] : ['node', shown(script)];
+  const installed = basename(script) === 'speckit-schedule' ? ['speckit-schedule'] : undefined;
+  const program = installed ?? ['node', shown(script)];
   const target = call.path !== undefined ? [call.path] : call.values.feature ? ['--feature', call.values.feature] : [];
   let passing = false;
   try {
     return await (await verb.load())({
       ...call,
-      command: (other, ...rest) =>
-        [...program, other, ...(VERBS[other]!.path ? target : []), ...rest].map(quoted).join(' '),
+      command: (other, ...rest) => commandLine([...program, other, ...(VERBS[other]!.path ? target : []), ...rest]),
+      commandFrom: (folder, ...words) =>
+        commandLine([...(installed ?? ['node', folder ? shown(script, folder) : slashed(script)]), ...words]),
       progress(line) {
         passing = process.stderr.isTTY;
         if (passing) process.stderr.write(`\r${line}\x1b[K`);

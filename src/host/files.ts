@@ -5,12 +5,13 @@ import * as v from 'valibot';
 import { Refusal } from '../diagnostic.ts';
 
 const MEGABYTE = 1024 * 1024;
+const NEWEST_FORMAT = 2;
 
 export const slashed = (path: string) => path.split(sep).join('/');
 
 /** A path as messages give it: from the current folder where that is the shorter way. */
-export function shown(path: string): string {
-  const short = relative(process.cwd(), path);
+export function shown(path: string, from = process.cwd()): string {
+  const short = relative(from, path);
   return slashed(short.startsWith(`..${sep}..${sep}..`) || isAbsolute(short) ? path : short || '.');
 }
 
@@ -66,7 +67,7 @@ export function parseStored<Schema extends v.GenericSchema>(
   } catch {
     throw refuse('The file is not valid JSON.');
   }
-  if (typeof value?.format === 'number' && value.format > 1) {
+  if (typeof value?.format === 'number' && value.format > NEWEST_FORMAT) {
     throw refuse(`The file has format ${value.format}, from a newer release.`, 'Update the extension.');
   }
   const result = v.safeParse(schema, value, { abortEarly: true });
@@ -75,6 +76,12 @@ export function parseStored<Schema extends v.GenericSchema>(
 }
 
 /** Writes whole or not at all, and waits out a rename that fails for a moment, as on Windows. */
-export function writeText(path: string, text: string): void {
-  writeFileSync(path, text, { timeout: 5000 });
+export function writeText(path: string, text: string | Buffer): void {
+  try {
+    writeFileSync(path, text, { timeout: 5000 });
+  } catch (error) {
+    const message = `The file could not be written, and is as it was: ${(error as Error).message}.`;
+    const fix = 'Close any program that holds it, check its permissions and the free space, and run the command again.';
+    throw new Refusal({ code: 'file-system', file: shown(path), message, fix });
+  }
 }

@@ -1,11 +1,12 @@
-import { join } from 'node:path';
+import { existsSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { Refusal } from '../diagnostic.ts';
 import { glpkVersion } from '../solve/glpk.ts';
 import { count } from '../wording.ts';
-import { isFolder, statOf } from './files.ts';
+import { isFolder, shown, statOf } from './files.ts';
 import { findRepository, git } from './git.ts';
 import { hooksFault, registeredHooks } from './hooks.ts';
-import { EXTENSION } from './project.ts';
+import { EXTENSION, runsFolder } from './project.ts';
 import { projectLog } from './run-store.ts';
 
 export interface Check {
@@ -24,6 +25,7 @@ const FILES = [
   'hooks/after-tasks.md',
   'hooks/after-converge.md',
 ];
+const OLDEST_GIT = '2.18';
 const REINSTALL = 'Install it again with `specify extension add` and --force.';
 
 const ok = (name: string, detail: string): Check => ({ name, state: 'ok', detail });
@@ -37,12 +39,14 @@ export function failed(name: string, error: unknown): Check {
 
 export async function installationChecks(root: string): Promise<Check[]> {
   const installed = isFolder(join(root, EXTENSION));
+  const runs = runsCheck(root);
   return [
     filesCheck(root, installed),
     ...(installed ? [hooksCheck(root)] : []),
     nodeCheck(),
     await glpkCheck(),
-    await gitCheck(root, installed),
+    runs,
+    gitCheck(root, installed, runs.state === 'ok'),
     historyCheck(root),
   ];
 }
@@ -110,30 +114,64 @@ const glpkCheck = (): Promise<Check> =>
     }),
   );
 
-async function gitCheck(root: string, installed: boolean): Promise<Check> {
-  if (!(await findRepository(root))) {
-    return {
-      name: 'git',
-      state: 'note',
-      detail: "no repository, so lanes' reports cannot be checked against the tree",
-      fix: 'Run `git init`.',
-    };
+const nearestExisting = (path: string): string => (existsSync(path) ? path : nearestExisting(dirname(path)));
+
+/** Writes as a run does, since a sandbox can refuse what the permissions allow. It leaves nothing behind. */
+function runsCheck(root: string): Check {
+  const folder = runsFolder(root);
+  for (const place of new Set([folder, join(folder, '.snapshots')].map(nearestExisting))) {
+    try {
+      const trial = mkdtempSync(join(place, '.trial-'));
+      try {
+        writeFileSync(join(trial, 'written'), 'trial');
+        renameSync(join(trial, 'written'), join(trial, 'renamed'));
+      } finally {
+        rmSync(trial, { recursive: true });
+      }
+    } catch (error) {
+      return {
+        name: 'runs',
+        state: 'problem',
+        detail: `cannot write in ${shown(place)} (${(error as Error).message.split(',')[0]})`,
+        fix: "Make it a folder that you can write in, also from your agent's sandbox.",
+      };
+    }
   }
-  if (!installed) return ok('git', 'snapshots are available');
+  return ok('runs', `${shown(folder)} can be written`);
+}
+
+function gitCheck(root: string, installed: boolean, writable: boolean): Check {
+  try {
+    if (!findRepository(root)) {
+      return {
+        name: 'git',
+        state: 'note',
+        detail: 'no repository, so what subagents report cannot be checked against the files',
+        fix: 'Run `git init`.',
+      };
+    }
+    // Finding the repository reads neither its index nor its objects. This does, with the newest flag that a run needs.
+    git(root, ['status', '--porcelain', '--no-renames', '--untracked-files=no', '.']);
+  } catch (error) {
+    const fix = `Run \`git status\` for git's own advice. If that works, update git to ${OLDEST_GIT} or later.`;
+    return { ...failed('git', error), fix };
+  }
+  const works = writable ? 'snapshots are available' : 'reads the repository, but snapshots cannot be stored';
+  if (!installed) return ok('git', works);
   const path = `${EXTENSION}/${BUNDLE}`;
-  if (!(await git(root, ['check-ignore', path], { lenient: true })))
-    return ok('git', 'snapshots are available, and the bundle is not ignored');
-  const rule = (await git(root, ['check-ignore', '--verbose', path])).split('\t')[0];
+  if (!git(root, ['check-ignore', path], { lenient: true }))
+    return ok('git', `${works}, and the bundle is not ignored`);
+  const rule = git(root, ['check-ignore', '--verbose', path]).split('\t')[0];
   const fix = `Teammates who clone get no bundle. Run \`git add --force ${path}\`, or narrow that rule.`;
   return { name: 'git', state: 'problem', detail: `the bundle is ignored by ${rule}`, fix };
 }
 
 function historyCheck(root: string): Check {
   const events = projectLog(root) as ({ event?: string; at?: string } | null)[];
-  const lanes = events.filter((event) => event?.event === 'lane');
-  const last = lanes
+  const launches = events.filter((event) => event?.event === 'lane' || event?.event === 'launch');
+  const last = launches
     .map((event) => event!.at ?? '')
     .sort()
     .at(-1);
-  return ok('history', last ? `${count(lanes.length, 'lane')} logged, the last at ${last}` : 'no run yet');
+  return ok('history', last ? `${count(launches.length, 'subagent')} logged, the last at ${last}` : 'no run yet');
 }

@@ -5,11 +5,16 @@ import { isFile, pathFolders } from './browser.ts';
 
 const PACKAGE = '@mermaid-js/mermaid-cli';
 
-/**
- * The script behind `mmdc`, to be run with Node itself: on Windows the command is a .cmd file, which needs a shell.
- * The project's copy comes first, then one beside this program, then a global one.
- */
-export function findMermaidCli(projectRoot: string): string | undefined {
+export interface MermaidCli {
+  /** What is behind `mmdc`, to be run with Node itself: on Windows the command is a .cmd file, which needs a shell. */
+  script: string;
+  version: string;
+  /** The first major version of Node that it runs on. */
+  oldestNode: number;
+}
+
+/** The project's copy comes first, then one beside this program, then a global one. */
+export function findMermaidCli(projectRoot: string): MermaidCli | undefined {
   const ownFolder = dirname(fileURLToPath(import.meta.url));
   const local = [...upwards(resolve(projectRoot)), ...upwards(ownFolder)];
   // npm keeps global packages beside its commands on Windows, and in ../lib elsewhere.
@@ -20,8 +25,8 @@ export function findMermaidCli(projectRoot: string): string | undefined {
     .flatMap((command) => upwards(dirname(realpathSync(command))));
   const installedIn = (folder: string) => join(folder, 'node_modules', PACKAGE);
   for (const folder of [...local.map(installedIn), ...linked, ...global.map(installedIn)]) {
-    const script = scriptOf(folder);
-    if (script) return script;
+    const found = packageIn(folder);
+    if (found) return found;
   }
   return undefined;
 }
@@ -30,10 +35,12 @@ function upwards(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...upwards(dirname(folder))];
 }
 
-function scriptOf(folder: string): string | undefined {
+function packageIn(folder: string): MermaidCli | undefined {
   try {
-    const { name, bin } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
-    return name === PACKAGE ? [join(folder, bin.mmdc)].find(isFile) : undefined;
+    const { name, bin, version, engines } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+    const script = join(folder, bin.mmdc);
+    const oldestNode = Number(/\d+/.exec(engines?.node ?? '') ?? 0);
+    return name === PACKAGE && isFile(script) ? { script, version, oldestNode } : undefined;
   } catch {
     return undefined;
   }

@@ -1,15 +1,16 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Diagnostic, Refusal } from '../diagnostic.ts';
-import type { Progress, Schedule } from '../plan/schedule.ts';
-import { planPathOf, planText } from './feature-files.ts';
-import { isFolder, readIfThere, shown, writeText } from './files.ts';
+import type { RunView } from '../plan/run-view.ts';
+import type { Schedule } from '../plan/schedule.ts';
+import { isFolder, readIfThere, shown, statOf, writeText } from './files.ts';
+import { planPathOf, planText } from './plan-files.ts';
 
 export interface OutputRequest {
   root: string;
   folder: string;
   schedule: Schedule;
-  progress: Progress;
+  view: RunView;
   json: boolean;
   images: boolean;
   html: boolean;
@@ -26,7 +27,7 @@ export async function writeOutputs(request: OutputRequest): Promise<{ files: str
   const texts = new Map([[markdownPath, renderMarkdown(schedule, { template })]]);
   if (request.json) texts.set(planPathOf(folder), planText(schedule));
   if (request.html || existsSync(pagePathOf(folder))) {
-    texts.set(pagePathOf(folder), (await import('../render/html.ts')).renderHtml(schedule, request.progress));
+    texts.set(pagePathOf(folder), (await import('../render/html.ts')).renderHtml(schedule, request.view));
   }
   const blocked = [...texts.keys()].find(isFolder);
   if (blocked)
@@ -40,11 +41,11 @@ export async function writeOutputs(request: OutputRequest): Promise<{ files: str
 }
 
 /** Keeps schedule.html current, if there is one. */
-export async function refreshPage(
-  folder: string,
-  schedule: Schedule | undefined,
-  progress: () => Progress,
-): Promise<void> {
-  if (!schedule || !existsSync(pagePathOf(folder))) return;
-  writeText(pagePathOf(folder), (await import('../render/html.ts')).renderHtml(schedule, progress()));
+export async function refreshPage(folder: string, schedule: Schedule | undefined, view: () => RunView): Promise<void> {
+  const path = pagePathOf(folder);
+  if (!schedule || !statOf(path)?.isFile()) return;
+  const { renderHtml } = await import('../render/html.ts');
+  const earlier = readFileSync(path, 'utf8');
+  const text = renderHtml(schedule, view(), earlier);
+  if (text !== earlier) writeText(path, text);
 }

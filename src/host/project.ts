@@ -2,7 +2,7 @@ import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import * as v from 'valibot';
 import { didYouMean, Refusal } from '../diagnostic.ts';
-import { REVIEW_FILE } from '../review/review.ts';
+import { REVIEW_FILE } from '../review/file-name.ts';
 import { isFolder, parseStored, readIfThere, shown, slashed } from './files.ts';
 
 export const EXTENSION = '.specify/extensions/schedule';
@@ -129,16 +129,24 @@ function storedFeature(root: string): string | null | undefined {
   );
 }
 
+/** What goes before a command's name, where it is not a slash. Spec Kit stores the separator, but not this. */
+const PREFIXES = new Map([
+  ['codex', '$'],
+  ['command-code', '$'],
+  ['zcode', '$'],
+  ['kimi', '/skill:'],
+]);
+
 /** How this project's coding agent spells a command such as `speckit.schedule.run`. */
 export function agentCommand(root: string, name: string): string {
-  let agent: string | undefined;
+  let agent = '';
   let separator = '-';
   try {
-    const stored = JSON.parse(readIfThere(join(root, '.specify', 'integration.json')) ?? '{}');
-    agent = stored.default_integration;
-    separator = stored.integration_settings?.[agent ?? '']?.invoke_separator ?? separator;
+    const stored = JSON.parse(readIfThere(join(root, '.specify', 'integration.json'))?.replace(/^\uFEFF/, '') ?? '{}');
+    agent = stored.default_integration ?? stored.integration ?? agent;
+    separator = stored.integration_settings?.[agent]?.invoke_separator ?? separator;
   } catch {
     // The file is Spec Kit's, and only the spelling of a hint depends on it.
   }
-  return (agent === 'codex' ? '$' : '/') + name.replaceAll('.', separator);
+  return (PREFIXES.get(agent) ?? '/') + name.replaceAll('.', separator);
 }

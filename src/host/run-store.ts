@@ -1,18 +1,41 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import * as v from 'valibot';
 import { EXIT, Refusal } from '../diagnostic.ts';
-import { freshState, type RunState, stateSchema } from '../loop/state.ts';
+import { type FormatOne, formatOneSchema, migrate } from '../run/format-one.ts';
+import { freshState, type RunState, stateSchema } from '../run/state.ts';
 import { isFolder, parseStored, readIfThere, shown, writeText } from './files.ts';
 import { type Feature, runsFolder, statePathOf } from './project.ts';
 
-const statePath = (feature: Feature) => statePathOf(feature.runs);
 export const LOG_FILE = 'log.jsonl';
 
-export function loadState(feature: Feature): RunState {
-  const text = readIfThere(statePath(feature), 200);
-  const fix = 'Make sure that no lane is running and delete it; the ticks in tasks.md are not affected.';
-  return text === undefined ? freshState() : parseStored(stateSchema, text, statePath(feature), fix);
+const storedSchema = v.variant('format', [stateSchema, formatOneSchema]);
+
+/** The state in the format that it was stored in. */
+export function storedState(runs: string): RunState | FormatOne {
+  const text = readIfThere(statePathOf(runs), 200);
+  const fix = 'Make sure that no subagent is running and delete it; the ticks in tasks.md are not affected.';
+  return text === undefined ? freshState() : parseStored(storedSchema, text, statePathOf(runs), fix);
 }
+
+export const current = (stored: RunState | FormatOne) => (stored.format === 1 ? migrate(stored) : stored);
+
+export const loadState = ({ runs }: Pick<Feature, 'runs'>) => current(storedState(runs));
+
+export const saveState = ({ runs }: Feature, state: RunState) =>
+  writeText(statePathOf(runs), `${JSON.stringify(state)}\n`);
+
+/** The run folders of all of a project's features. */
+export function runFolders(root: string): string[] {
+  const folder = runsFolder(root);
+  const names = isFolder(folder) ? readdirSync(folder).filter((name) => !name.startsWith('.')) : [];
+  return names.sort().map((name) => join(folder, name));
+}
+
+export const formatOneStates = (root: string) =>
+  runFolders(root)
+    .map(storedState)
+    .filter((state) => state.format === 1);
 
 export function makeRunsFolder(feature: Feature): void {
   mkdirSync(feature.runs, { recursive: true });
@@ -20,18 +43,19 @@ export function makeRunsFolder(feature: Feature): void {
   if (!existsSync(ignore)) writeText(ignore, '*\n');
 }
 
-/** Runs `work` as the feature's only writer. It may change the state, which is saved if it ends well. */
-export async function withState<Result>(
+/** Runs `work` as the project's only writer: its features share one working tree. `work` calls `check` before it saves. */
+export async function withLock<Result>(
   feature: Feature,
-  work: (state: RunState) => Result | Promise<Result>,
+  work: (check: () => void) => Promise<Result>,
 ): Promise<Result> {
   makeRunsFolder(feature);
+  const folder = runsFolder(feature.root);
   const { lock } = (await import('proper-lockfile')).default;
   const busy = (message: string) =>
-    new Refusal({ code: 'locked', file: shown(feature.runs), message, fix: 'Run the command again.' }, EXIT.blocked);
+    new Refusal({ code: 'locked', file: shown(folder), message, fix: 'Run the command again.' }, EXIT.blocked);
   let lost = false;
-  const unlock = await lock(feature.runs, {
-    lockfilePath: join(feature.runs, 'lock'),
+  const unlock = await lock(folder, {
+    lockfilePath: join(folder, '.lock'),
     // The lock of a killed process lapses after this long.
     stale: 8000,
     retries: { retries: 600, minTimeout: 20, maxTimeout: 100, randomize: true },
@@ -39,15 +63,12 @@ export async function withState<Result>(
       lost = true;
     },
   }).catch((error) => {
-    throw error.code === 'ELOCKED' ? busy('Another command has been working on this feature for a minute.') : error;
+    throw error.code === 'ELOCKED' ? busy('Another command has been working on this project for a minute.') : error;
   });
   try {
-    const state = loadState(feature);
-    const before = JSON.stringify(state);
-    const result = await work(state);
-    if (lost) throw busy('Another command took over this feature midway.');
-    if (JSON.stringify(state) !== before) writeText(statePath(feature), `${JSON.stringify(state, null, 1)}\n`);
-    return result;
+    return await work(() => {
+      if (lost) throw busy('Another command took over midway.');
+    });
   } finally {
     if (!lost) await unlock();
   }
@@ -71,11 +92,4 @@ export function readLog(runs: string): unknown[] {
 }
 
 /** The events of every feature's run log. */
-export function projectLog(root: string): unknown[] {
-  const folder = runsFolder(root);
-  return isFolder(folder)
-    ? readdirSync(folder)
-        .sort()
-        .flatMap((name) => readLog(join(folder, name)))
-    : [];
-}
+export const projectLog = (root: string): unknown[] => runFolders(root).flatMap(readLog);

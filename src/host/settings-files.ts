@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import { combine, fromEnvironment, fromFile, fromText, type SettingsInForce } from '../settings/layers.ts';
+import { AGENT_DEFAULTS } from '../settings/schema.ts';
 import { readIfThere, readText, shown } from './files.ts';
 import { EXTENSION } from './project.ts';
 
@@ -10,11 +11,17 @@ const FLAG_KEYS: Record<string, string> = {
   workers: 'workers',
   'max-tasks-per-worker': 'max_tasks_per_worker',
   'round-overhead': 'round_overhead',
+  'handover-cost': 'handover_cost',
+  handovers: 'handovers',
+  checkpoints: 'checkpoints',
   ordering: 'ordering',
   'time-limit': 'solver.time_limit',
 };
 
-/** Defaults, then the project's files, `--config`, variables and flags. `flags.config` is relative to the root. */
+/**
+ * Defaults, then `--agent-defaults`, the project's files, `--config`, variables and the other flags.
+ * `flags.config` is relative to the root.
+ */
 export function loadSettings(root: string, flags: Record<string, string> = {}): SettingsInForce {
   const files = SETTINGS_FILES.flatMap((name) => {
     const text = readIfThere(join(root, name));
@@ -32,5 +39,6 @@ export function loadSettings(root: string, flags: Record<string, string> = {}): 
   const given = Object.entries(FLAG_KEYS).flatMap(([flag, key]) =>
     flag in flags ? [fromText(`--${flag}`, key, flags[flag]!)] : [],
   );
-  return combine([...files, ...fromEnvironment(process.env), ...given]);
+  const defaults = 'agent-defaults' in flags ? [{ name: '--agent-defaults', layer: AGENT_DEFAULTS }] : [];
+  return combine([...defaults, ...files, ...fromEnvironment(process.env), ...given]);
 }

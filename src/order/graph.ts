@@ -1,8 +1,10 @@
 import { basename } from 'node:path';
 import { type Diagnostic, Refusal } from '../diagnostic.ts';
 import type { Task, TaskList } from '../read/task-list.ts';
-import type { Review } from '../review/review.ts';
 import { Bits } from './bits.ts';
+import { claimsOf } from './claims.ts';
+import { type Corrections, corrected } from './corrections.ts';
+import { aroundNeeds, declared, standing } from './declared.ts';
 import { positionCauses } from './position.ts';
 import { type Cause, Precedence } from './precedence.ts';
 import { safeguards } from './safeguards.ts';
@@ -24,48 +26,48 @@ export type Ordering = 'cautious' | 'loose' | 'firm';
 const MAX_CONTRADICTIONS = 10;
 
 /** Applies the ordering rules from the strongest to the weakest. An edge that would close a cycle gives way. */
-export function buildGraph(list: TaskList, review: Review, ordering: Ordering): Graph {
-  const tasks = list.tasks.map((task, at): Task => {
-    const { writes, checkOnly, wholeTree = task.wholeTree, manual = task.manual } = review.entries.get(at) ?? {};
-    return {
-      ...task,
-      writes: writes ?? task.writes,
-      checkOnly: checkOnly ?? (task.checkOnly || writes?.length === 0),
-      wholeTree,
-      manual,
-    };
-  });
-  const files = sameFile(tasks, list.file, (task) => review.entries.get(task)?.writes !== undefined);
+export function buildGraph(list: TaskList, review: Corrections, ordering: Ordering): Graph {
+  const { tasks, claims } = claimsOf(corrected(list, review), list.repository, review.entries);
+  const files = sameFile(tasks, list.file, claims);
   const graph: Graph = {
     tasks,
     order: new Precedence(tasks.length),
     sourceOf: (cause) => (cause.inReview ? review.file : list.file),
     warnings: files.warnings,
   };
-  for (const cause of declared(list, 'note')) {
+  const notes = declared(list, 'note');
+  for (const cause of notes) {
     const [other] = graph.order.add(cause);
     if (other !== undefined) throw new Refusal(cycle(graph, cause, other));
   }
 
-  const firm = [...declared(list, 'statement'), ...files.causes];
-  const assumed = ordering === 'firm' ? [] : positionCauses({ ...list, tasks }, ordering === 'cautious');
-  const reviewed = [...review.entries].flatMap(([task, { needs, line }]): Cause[] =>
-    needs
-      ? [
-          {
-            task,
-            on: new Bits(tasks.length, needs),
-            reason: 'reviewed',
-            detail: 'the review says so',
-            line,
-            inReview: true,
-          },
-        ]
-      : [],
+  const reviewed = [...review.entries].flatMap(([task, { needs, line }]): Cause[] => {
+    const on = new Bits(tasks.length, needs);
+    return needs ? [{ task, on, reason: 'reviewed', detail: 'the review says so', line, inReview: true }] : [];
+  });
+  const statements = declared(list, 'statement');
+  const stated = statements.filter(({ prose }) => !prose);
+  const prose = standing(
+    statements.filter((cause) => cause.prose),
+    tasks,
+    review,
   );
-  const weak = reviewed.length > 0 && ordering !== 'firm' ? afterReview(list, tasks, review, firm, assumed) : assumed;
+  const [early, late] =
+    reviewed.length > 0 ? aroundNeeds(prose, [...notes, ...files.causes], reviewed, tasks.length) : [prose, []];
+  const assumed = ordering === 'firm' ? [] : positionCauses({ ...list, tasks }, ordering === 'cautious');
+  const weak =
+    reviewed.length > 0 && ordering !== 'firm'
+      ? afterReview(tasks, review, [...notes, ...statements, ...files.causes], assumed)
+      : assumed;
+
+  // A guess about a ticked task would only put the pending tasks around it in an order that nothing asks for.
+  const ticked = new Bits(
+    tasks.length,
+    [...tasks.keys()].filter((task) => tasks[task]!.done),
+  );
+  const guess = (cause: Cause) => (ticked.has(cause.task) ? { ...cause, on: cause.on.copy().keepOnly(ticked) } : cause);
   const contradicted = new Set<number>();
-  for (const cause of [...firm, ...reviewed, ...weak]) {
+  for (const cause of [...stated, ...early, ...files.causes.map(guess), ...reviewed, ...late, ...weak.map(guess)]) {
     const other = graph.order.add(cause).find((task) => !tasks[task]!.done);
     const tell =
       cause.reason === 'reviewed' || (contradicted.size < MAX_CONTRADICTIONS && !contradicted.has(cause.task));
@@ -78,18 +80,8 @@ export function buildGraph(list: TaskList, review: Review, ordering: Ordering): 
   return graph;
 }
 
-function declared({ tasks, declarations }: TaskList, kind: 'note' | 'statement'): Cause[] {
-  const detail = kind === 'note' ? 'a note on the task' : 'stated in the task list';
-  return declarations
-    .filter((declaration) => declaration.kind === kind)
-    .flatMap(({ before, after, line }) => {
-      const on = new Bits(tasks.length, before);
-      return after.map((task): Cause => ({ task, on, reason: 'declared', detail, line }));
-    });
-}
-
 /** What is left of the assumed edges once a review has replaced those into the tasks that it covers. */
-function afterReview(list: TaskList, tasks: Task[], review: Review, firm: Cause[], assumed: Cause[]): Cause[] {
+function afterReview(tasks: Task[], review: Corrections, firm: Cause[], assumed: Cause[]): Cause[] {
   const isReviewed = (task: number) => review.entries.get(task)?.needs !== undefined;
   const unseen = new Bits(tasks.length, review.unseen);
   const kept = assumed.flatMap((cause) => {
@@ -100,16 +92,16 @@ function afterReview(list: TaskList, tasks: Task[], review: Review, firm: Cause[
 
   // An unreviewed task keeps what it waited for through other tasks, too: their reviews may have cut those chains.
   const inherited: Cause[] = [];
-  if (tasks.some((_, task) => !isReviewed(task))) {
+  if (tasks.some(({ done }, task) => !done && !isReviewed(task))) {
     const before = new Precedence(tasks.length);
-    for (const cause of [...declared(list, 'note'), ...firm, ...assumed]) before.add(cause);
+    for (const cause of [...firm, ...assumed]) before.add(cause);
     tasks.forEach(({ line }, task) => {
       const detail = 'it has no review, so it keeps all its cautious predecessors';
       if (!isReviewed(task)) inherited.push({ task, on: before.ancestors[task]!, reason: 'list order', detail, line });
     });
   }
 
-  const guarded = safeguards(tasks)
+  const guarded = safeguards(tasks, (task) => review.entries.get(task)?.needs ?? [])
     .filter(({ task }) => isReviewed(task))
     .map(
       ({ task, on, detail }): Cause => ({
@@ -146,8 +138,16 @@ function cycle(graph: Graph, cause: Cause, other: number): Diagnostic {
 function contradiction(graph: Graph, cause: Cause, other: number): Diagnostic {
   const [id, otherId] = [graph.tasks[cause.task]!.id, graph.tasks[other]!.id];
   const chain = other === cause.task ? ['a task cannot wait for itself'] : hops(graph, cause.task, other);
+  const overruled =
+    cause.prose &&
+    other !== cause.task &&
+    graph.order
+      .chain(cause.task, other)
+      .some(({ from, cause: { task } }) =>
+        graph.order.causes[task]!.some(({ inReview, on }) => inReview && on.has(from)),
+      );
   return {
-    code: cause.reason === 'reviewed' ? 'review-cycle' : 'edge-gave-way',
+    code: cause.reason === 'reviewed' ? 'review-cycle' : overruled ? 'prose-overruled' : 'edge-gave-way',
     file: graph.sourceOf(cause),
     line: cause.line,
     message: `${id} would wait for ${otherId} (${cause.reason}: ${cause.detail}), but that gives way: ${chain.join('; ')}.`,

@@ -65,29 +65,61 @@ const patternsMeet = (a: Pattern, b: Pattern) =>
 /** Whether two paths could mean the same file. */
 export const overlap = (a: string, b: string) => patternsMeet(patternOf(a), patternOf(b));
 
-/** Values by path, found by every path that overlaps theirs. */
+/** One part of a pattern: its own key, and all the keys that it takes in. Of two patterns that meet, one takes in the other's. */
+type Facet = { key: string; within: string[] };
+
+function edgeOf(name: string): Facet {
+  const key = `${name}/`.split(/[*?]/)[0]!;
+  return { key, within: Array.from({ length: key.length + 1 }, (_, length) => key.slice(0, length)) };
+}
+
+/** Patterns that do not reach into folders below end level with each other, so their folders meet one by one. */
+function levelOf(folder: string | undefined): Facet {
+  const key = folder === undefined || isWild(folder) ? '' : folder;
+  return { key, within: ['', key] };
+}
+
+const facetsOf = ({ folders, deep, anchor, name }: Pattern): Facet[] => [
+  { key: anchor ?? '', within: ['', ...folders] },
+  ...[-1, -2, -3].map((level) => levelOf(deep ? undefined : folders.at(level))),
+  edgeOf(name),
+  edgeOf([...name].reverse().join('')),
+];
+
+/** Values by path, found by every path that overlaps theirs. A look-up goes by the folder, or the end of the name, that fewest share. */
 export class PathMap<Value> {
-  private readonly items = new Map<string, { path: string; pattern: Pattern; value: Value }>();
-  private readonly byName = new Map<string, { path: string; pattern: Pattern; value: Value }[]>();
+  private readonly items: { path: string; pattern: Pattern; value: Value }[] = [];
+  private readonly places = new Map<string, number>();
+  private readonly shelves = new Map<string, number[]>();
 
   /** The value kept for exactly this path, made on first use. */
   at(path: string, make: () => Value): Value {
-    let item = this.items.get(path);
-    if (!item) {
-      item = { path, pattern: patternOf(path), value: make() };
-      this.items.set(path, item);
-      const key = isWild(item.pattern.name) ? '*' : item.pattern.name;
-      if (!this.byName.get(key)?.push(item)) this.byName.set(key, [item]);
+    let place = this.places.get(path);
+    if (place === undefined) {
+      const pattern = patternOf(path);
+      place = this.items.push({ path, pattern, value: make() }) - 1;
+      this.places.set(path, place);
+      const labels = facetsOf(pattern).flatMap(({ key, within }, at) => [
+        `${at}=${key}`,
+        ...within.map((part) => `${at}>${part}`),
+      ]);
+      for (const label of labels) if (!this.shelves.get(label)?.push(place)) this.shelves.set(label, [place]);
     }
-    return item.value;
+    return this.items[place]!.value;
   }
 
   overlapping(path: string): { path: string; value: Value }[] {
     const pattern = patternOf(path);
-    const candidates = isWild(pattern.name)
-      ? [...this.items.values()]
-      : [...(this.byName.get(pattern.name) ?? []), ...(this.byName.get('*') ?? [])];
-    return candidates.filter((item) => patternsMeet(pattern, item.pattern));
+    const size = (shelves: number[][]) => shelves.reduce((sum, shelf) => sum + shelf.length, 0);
+    const [fewest] = facetsOf(pattern)
+      .map(({ key, within }, at) =>
+        [`${at}>${key}`, ...within.map((part) => `${at}=${part}`)].map((label) => this.shelves.get(label) ?? []),
+      )
+      .sort((a, b) => size(a) - size(b));
+    return [...new Set(fewest!.flat())]
+      .filter((place) => patternsMeet(pattern, this.items[place]!.pattern))
+      .sort((a, b) => a - b)
+      .map((place) => this.items[place]!);
   }
 }
 

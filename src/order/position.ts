@@ -1,4 +1,6 @@
 import type { Phase } from '../read/phases.ts';
+import { tasksMeant } from '../read/scope.ts';
+import { CLAUSE_END, UNBOUND } from '../read/statements.ts';
 import type { Task, TaskList } from '../read/task-list.ts';
 import { Bits } from './bits.ts';
 import type { Cause } from './precedence.ts';
@@ -26,7 +28,8 @@ export const phaseWaits = (later: Phase, earlier: Phase) =>
   later.stories.some((story) => earlier.stories.includes(story));
 
 /** The edges that follow from where tasks stand in the file. A review may replace these. */
-export function positionCauses({ tasks, declarations }: TaskList, listOrder: boolean): Cause[] {
+export function positionCauses(list: TaskList, listOrder: boolean): Cause[] {
+  const { tasks, declarations } = list;
   const causes: Cause[] = [];
   const none = () => new Bits(tasks.length);
   const runs = parallelRuns(tasks);
@@ -56,8 +59,23 @@ export function positionCauses({ tasks, declarations }: TaskList, listOrder: boo
   for (const { before, after, line, kind } of declarations) {
     if (kind !== 'hint') continue;
     const on = new Bits(tasks.length, before);
-    for (const task of after)
-      causes.push({ task, on, reason: 'phase', detail: 'the list says that it builds on it', line });
+    for (const task of after) causes.push({ task, on, reason: 'phase', detail: 'the list names them together', line });
   }
-  return causes;
+  return [...causes, ...mentionCauses(list)];
+}
+
+/** A task that mentions an earlier task or story stays behind it, in whatever language it says why. */
+function mentionCauses(list: TaskList): Cause[] {
+  return list.tasks.flatMap(({ description, details, line, story }, task): Cause[] => {
+    const mentioned = `${description}\n${details}`
+      .split(/[()\n]/)
+      .flatMap((part) => part.split(CLAUSE_END))
+      .filter((clause) => /\d/.test(clause))
+      .flatMap((clause) => {
+        const { tasks, whole } = tasksMeant(clause.split(UNBOUND)[0]!, list);
+        return tasks.filter((other) => other < task && !(whole && list.tasks[other]!.story === story));
+      });
+    const on = new Bits(list.tasks.length, mentioned);
+    return mentioned.length > 0 ? [{ task, on, reason: 'list order', detail: 'its text mentions it', line }] : [];
+  });
 }

@@ -1,5 +1,16 @@
-import type { Reason } from '../plan/schedule.ts';
 import { Bits } from './bits.ts';
+
+export const REASONS = [
+  'declared',
+  'same file',
+  'reviewed',
+  'safeguard',
+  'whole tree',
+  'tests first',
+  'phase',
+  'list order',
+] as const;
+export type Reason = (typeof REASONS)[number];
 
 /** Why one task waits for some others. */
 export interface Cause {
@@ -10,6 +21,8 @@ export interface Cause {
   /** The source: a line of tasks.md, or of the review if `inReview`. */
   line: number;
   inReview?: boolean;
+  /** The words that it was guessed from, if a review may overrule it. */
+  prose?: string;
 }
 
 /** A partial order that grows edge by edge and never takes a cycle, so earlier causes outrank later ones. */

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { isTestPath } from '../read/path-words.ts';
 import type { Task } from '../read/task-list.ts';
+import { nameOf } from './claims.ts';
 import { PathMap } from './overlap.ts';
 
 /** An edge of a kind that reviews tend to miss. It stays unless the entry lists it under `not_needs`. */
@@ -24,8 +25,35 @@ const LANGUAGES = [
   'c h cc cpp hpp',
   'ex exs',
 ];
-const SHARED =
-  /(?:^|[/._-])(?:types?|interfaces?|errors?|exceptions?|utils?|helpers?|constants|enums|validation|validators?|common|base)\.\w+$|(?:^|\/)(?:types|utils|helpers|shared|common)\/[^/]+$|(?:^|\/)(?:api[/._-]?client|api)\.\w+$/i;
+/** Shared code, from the bottom up. A file may import what lies in a lower layer, but a schema imports no validator. */
+const LAYERS = [
+  /(?:^|[/._-])(?:types?|interfaces?|errors?|exceptions?|constants|enums)\.\w+$|(?:^|\/)types\/[^/]+$/i,
+  /(?:^|[/._-])(?:schemas?|models?|entit(?:y|ies))\.\w+$|(?:^|\/)(?:schemas?|models?|entities|contracts)\//i,
+  /(?:^|[/._-])(?:utils?|helpers?|validation|validators?|common|base)\.\w+$|(?:^|\/)(?<!components\/)(?:utils|helpers|shared|common)\/[^/]+$/i,
+];
+const DATA = 1;
+const layerOf = (path: string) => [...LAYERS, /$/].findIndex((layer) => layer.test(path));
+
+const SERVICE = /(?:^|\/)services\/[^/]+$|service\.\w+$/i;
+
+/** Kinds of file, and the kinds that they use without a word of it in the task. */
+const USES: { user: RegExp; used: RegExp; detail: string }[] = [
+  {
+    user: /(?:^|\/)(?:components|pages|screens|views|routes|app)\/.*\.(?:[jt]sx|vue|svelte|dart|razor)$/i,
+    used: /(?:^|\/)(?:(?:hooks|composables|stores?|state|contexts?|services|api|lib)\/[^/]+|(?:api[._-]?client|api)\.\w+)$/i,
+    detail: 'a page or component probably uses their API client, hook or store',
+  },
+  {
+    user: /(?:^|\/)(?:hooks|composables|stores?|state|services)\/[^/]+$/i,
+    used: /(?:^|\/)(?:api[/._-]?client|api|http|client)\.\w+$/i,
+    detail: 'it probably calls their API client',
+  },
+  {
+    user: /(?:^|\/)(?:api|routes|routers|controllers|endpoints|handlers|commands|cli)(?:\/|\.\w+$)/i,
+    used: SERVICE,
+    detail: 'an endpoint or command probably uses their services',
+  },
+];
 const ASSEMBLER = /^(?:index|app|main|router|routes|page|server|__init__|mod|lib|program|startup)$/i;
 /** Folders whose files are built from the components in the folders around them. */
 const PAGE_FOLDER = /^(.*?)(?:^|\/)(?:routes|pages|screens)\//;
@@ -47,10 +75,6 @@ function sourceOf(task: number, path: string): Source | undefined {
     : { task, path, folder, stem, language };
 }
 
-/** `user_service`, `user-service` and `UserService` are one name. Single words are too common to tell anything. */
-const nameOf = (word: string) =>
-  /[a-z\d][A-Z]|[a-zA-Z\d][_-][a-zA-Z]/.test(word) ? word.replace(/[_-]/g, '').toLowerCase() : undefined;
-
 /** The part of a path before its source folder: `frontend` in `frontend/src/app.ts`. */
 const packageOf = ({ path }: Source) => /^(.*?)(?:^|\/)(?:src|lib|app)\//.exec(path)?.[1] ?? path.split('/')[0];
 
@@ -61,13 +85,14 @@ const scopeOf = ({ folder }: Source) =>
   folder.replace(/(?:^|\/)(?:types|utils|helpers|shared|common|core|lib|api)$/, '');
 
 /** Only earlier tasks are named, so a safeguard never reverses the author's order. */
-export function safeguards(tasks: Task[]): Safeguard[] {
+export function safeguards(tasks: Task[], needsOf: (task: number) => number[]): Safeguard[] {
   const found: Safeguard[] = [];
   const writers = new PathMap<number[]>();
   const created: Source[] = [];
   const shared: Source[] = [];
+  const creators = new Map<string, number>();
   const byName = new Map<string, Source>();
-  tasks.forEach(({ description, details, reads, writes }, task) => {
+  tasks.forEach(({ description, details, reads, writes, parallel }, task) => {
     const add = (on: number[], detail: string) => on.length > 0 && found.push({ task, on: [...new Set(on)], detail });
     const own = writes.flatMap((path) => sourceOf(task, path) ?? []);
 
@@ -84,15 +109,33 @@ export function safeguards(tasks: Task[]): Safeguard[] {
     }
     for (const file of own) {
       const near = (other: Source) => other.language === file.language && packageOf(other) === packageOf(file);
+      const from = (files: Source[], test: (other: Source) => boolean) =>
+        files.filter((other) => near(other) && test(other)).map((other) => other.task);
+      const first = creators.get(file.path);
+      // A subagent writes a new file whole, with the imports that later tasks on it are to use. The needs of a
+      // task that sweeps over several files tell nothing about any one of them.
+      const early = first === undefined || writes.length > 1 ? [] : needsOf(task).filter((need) => need < first);
+      if (early.length > 0)
+        found.push({ task: first!, on: early, detail: `${tasks[task]!.id} needs it for the same file` });
       // Later writers of a file follow its first one anyway.
-      const helpers =
-        SHARED.test(file.path) || !fresh.includes(file)
-          ? []
-          : shared.filter((other) => near(other) && isBelow(file, scopeOf(other)));
-      add(
-        helpers.map((other) => other.task),
-        'it probably imports their shared types or helpers',
-      );
+      if (fresh.includes(file)) {
+        const layer = layerOf(file.path);
+        add(
+          from(shared, (other) => layerOf(other.path) < layer && isBelow(file, scopeOf(other))),
+          'it probably imports their shared types or helpers',
+        );
+        for (const { user, used, detail } of USES)
+          if (user.test(file.path))
+            add(
+              from(created, (other) => used.test(other.path) && !user.test(other.path)),
+              detail,
+            );
+        if (!parallel && SERVICE.test(file.path))
+          add(
+            from(created, (other) => other.folder === file.folder && SERVICE.test(other.path)),
+            'a service that is not marked [P] probably uses its neighbours',
+          );
+      }
       // A task that builds a part and only adds it to an existing assembler has no use for the other parts.
       if (ASSEMBLER.test(file.stem) && (fresh.includes(file) || own.every(({ stem }) => ASSEMBLER.test(stem)))) {
         const parts = created.filter((other) => near(other) && isBelow(other, file.folder));
@@ -117,7 +160,8 @@ export function safeguards(tasks: Task[]): Safeguard[] {
 
     for (const file of fresh) {
       created.push(file);
-      if (SHARED.test(file.path)) shared.push(file);
+      creators.set(file.path, task);
+      if (layerOf(file.path) !== DATA && layerOf(file.path) < LAYERS.length) shared.push(file);
       const name = nameOf(file.stem);
       if (name && !byName.has(name)) byName.set(name, file);
     }

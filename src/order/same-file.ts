@@ -1,17 +1,11 @@
 import type { Diagnostic } from '../diagnostic.ts';
-import { MANIFESTS } from '../read/installs.ts';
 import type { Task } from '../read/task-list.ts';
 import { Bits } from './bits.ts';
+import { type Claims, isFile, sharedDetail } from './claims.ts';
 import { PathMap } from './overlap.ts';
 import { parallelRuns } from './position.ts';
 import type { Cause } from './precedence.ts';
 
-const isManifest = (path: string) =>
-  MANIFESTS.some((name) => (name.startsWith('*') ? path.endsWith(name.slice(1)) : `/${path}`.endsWith(`/${name}`)));
-
-/** Files that stand at the top of a project. In a review, whose paths are from the root, such a name means just that one. */
-const TOP_FILE = /^(?:[A-Z_]+(?:\.md)?|\.[^/]+|[^/]*config[^/]*\.\w+|(?:Make|Docker)file)$/;
-const anchored = (path: string) => (TOP_FILE.test(path) || MANIFESTS.includes(path) ? `./${path}` : path);
 const plain = (path: string) => path.replace(/^\.\//, '');
 
 function overlapOf(own: string, other: string): string {
@@ -26,15 +20,15 @@ function overlapOf(own: string, other: string): string {
 const MOST_NAMED = 8;
 
 /** Tasks that write overlapping paths run in document order, whatever `[P]` says. */
-export function sameFile(tasks: Task[], file: string, isCorrected: (task: number) => boolean) {
+export function sameFile(tasks: Task[], file: string, claims: Claims[]) {
   const causes: Cause[] = [];
   const warnings: Diagnostic[] = [];
   const none = () => new Bits(tasks.length);
   const writers = new PathMap<Bits>();
-  const [installers, manifestWriters] = [none(), none()];
+  const sharers = new PathMap<Bits>();
   const runs = parallelRuns(tasks);
   const warned = new Set<string>();
-  tasks.forEach(({ id, line, writes, installs, done }, task) => {
+  tasks.forEach(({ id, line, done }, task) => {
     const add = (on: Bits, detail: string) => {
       const members = on.members();
       if (members.length > 0) causes.push({ task, on, reason: 'same file', detail, line });
@@ -45,7 +39,7 @@ export function sameFile(tasks: Task[], file: string, isCorrected: (task: number
       const message = `${tasks[rival]!.id} and ${id} are marked [P], but ${detail}, so they run in sequence.`;
       warnings.push({ code: 'parallel-same-file', file, line, message });
     };
-    const paths = isCorrected(task) ? writes.map(anchored) : writes;
+    const { paths, shared } = claims[task]!;
     for (const path of paths) {
       const found = writers.overlapping(path);
       const own = plain(path);
@@ -59,12 +53,17 @@ export function sameFile(tasks: Task[], file: string, isCorrected: (task: number
         );
       }
     }
-    const editsManifest = writes.some(isManifest);
-    if (installs || editsManifest)
-      add((installs ? manifestWriters : installers).copy(), 'both write the package manifest and lockfile');
+    const sharing = (map: PathMap<Bits>, own: string[]) =>
+      own.flatMap((path) => map.overlapping(path)).filter(({ path }) => isFile(path));
+    const guesses = [...sharing(sharers, [...paths.filter(isFile), ...shared]), ...sharing(writers, shared)];
+    const byDetail = new Map<string, Bits>();
+    for (const { path, value } of guesses) {
+      const detail = sharedDetail(plain(path));
+      byDetail.set(detail, (byDetail.get(detail) ?? none()).addAll(value));
+    }
+    for (const [detail, on] of byDetail) add(on, detail);
     for (const path of paths) writers.at(path, none).add(task);
-    if (installs) installers.add(task);
-    if (installs || editsManifest) manifestWriters.add(task);
+    for (const path of shared) sharers.at(path, none).add(task);
   });
   return { causes, warnings };
 }

@@ -8,8 +8,16 @@ import type { Precedence } from './precedence.ts';
 const keepsPlace = ({ phase, description }: Task, first: Phase) =>
   phase === first || /\b(?:baseline|before|fail|failing|red)\b/i.test(description);
 
+const isDocument = (path: string) => /\.(?:md|rst|adoc)$|^docs?\/$/i.test(path);
+
+/** Work that a whole-tree check does not see: a person's own check, and documentation unless the check is about that. */
+const isAside = ({ manual, wholeTree, writes }: Task) =>
+  !wholeTree && (writes.length > 0 ? writes.every(isDocument) : manual);
+const seesAll = ({ checkOnly, description }: Task) =>
+  !checkOnly || /\b(?:format|prettier|markdown|doc|link|spell|readme)/i.test(description);
+
 /**
- * Orders each whole-tree task against every other task, so that no round can put anything beside it.
+ * Orders each whole-tree task against every task that it could see, so that none of those runs beside it.
  * It waits for what stands above it, except in a story that runs side by side with its own. What stands below waits
  * for it, except in such a story or where a review says that it is not needed. Against those it goes as late as it
  * can, so that whole-tree tasks gather instead of each stopping every lane.
@@ -18,8 +26,19 @@ export function isolateWholeTree(tasks: Task[], order: Precedence, isReviewed: (
   const pending = tasks.flatMap((task, at) => (task.done ? [] : [at]));
   const sweeping = pending.filter((task) => tasks[task]!.wholeTree);
   if (sweeping.length === 0) return;
+  const aside = new Bits(
+    tasks.length,
+    pending.filter((task) => isAside(tasks[task]!)),
+  );
+  const blind = new Bits(
+    tasks.length,
+    sweeping.filter((task) => !seesAll(tasks[task]!)),
+  );
   const wait = (task: number, on: Bits) => {
     const { wholeTree, id, line } = tasks[task]!;
+    if (blind.has(task)) on.deleteAll(aside);
+    // A person's check that stands below is of the finished tree.
+    if (aside.has(task) && !tasks[task]!.manual) on.deleteAll(blind);
     const detail = wholeTree
       ? `${id} works on the whole tree`
       : 'nothing runs beside a task that works on the whole tree';

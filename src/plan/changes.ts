@@ -1,6 +1,7 @@
 import type { TaskList } from '../read/task-list.ts';
+import type { Settings } from '../settings/schema.ts';
 import { some } from '../wording.ts';
-import { orderHash } from './fingerprint.ts';
+import { differsOnlyInTicks, orderHash, shapingOf } from './fingerprint.ts';
 import type { Schedule } from './schedule.ts';
 
 interface Known {
@@ -27,11 +28,27 @@ export const describeChanges = (changes: Record<string, string[]>) =>
 /** Why a plan no longer fits its sources, if it does not. New ticks never outdate a plan. */
 export function drift(schedule: Schedule, list: TaskList, reviewHash: string | null): string | undefined {
   const changes = describeChanges(taskChanges(schedule.tasks, list.tasks));
-  const { order_sha256: order, review_sha256: review } = schedule.source;
-  if (changes.length === 0 && order !== undefined && order !== orderHash(list))
-    changes.push('the order, the phases or the dependencies');
+  const { order_sha256: order, review_sha256: review, sha256 } = schedule.source;
+  if (changes.length === 0 && order !== undefined && order !== orderHash(list)) {
+    // Another release may read the same text otherwise, which is no change of the file.
+    const ticked = schedule.tasks.filter((task) => task.done).map((task) => task.id);
+    if (!differsOnlyInTicks(list, ticked, sha256)) changes.push('the order, the phases or the dependencies');
+  }
   if (changes.length > 0) return `tasks.md changed since the plan was made: ${changes.join('; ')}.`;
   return review === reviewHash ? undefined : 'The review in schedule.deps.yml changed since the plan was made.';
+}
+
+/** Which settings differ from the plan's. A plan without `shaping` is held only to those that it names. */
+export function settingsDrift({ settings: planned }: Schedule, settings: Settings): string | undefined {
+  const now = shapingOf(settings);
+  const before: Record<string, string | undefined> = planned.shaping ?? {
+    ...now,
+    workers: planned.portfolio ? undefined : String(planned.workers),
+    ordering: planned.ordering,
+    'solver.objective': planned.objective,
+  };
+  const changed = Object.keys({ ...before, ...now }).filter((key) => before[key] !== now[key]);
+  return changed.length > 0 ? `The settings changed since the plan was made: ${some(changed)}.` : undefined;
 }
 
 export interface Move {
@@ -43,12 +60,13 @@ export interface Move {
 /** The tasks that run at another time or on another agent. Finished rounds are not counted, nor swaps between workers. */
 export function moves(before: Schedule, now: Schedule): Move[] {
   const pending = new Set(now.tasks.filter((task) => !task.done).map((task) => task.id));
+  const first = now.rounds[0]?.round ?? 1;
   const places = ({ rounds }: Schedule) =>
     new Map(
       rounds
         .filter(({ lanes }) => lanes.some((lane) => lane.tasks.some((id) => pending.has(id))))
         .flatMap(({ lanes }, at) =>
-          lanes.flatMap(({ agent_id, tasks }) => tasks.map((id) => [id, { round: at + 1, agent_id }] as const)),
+          lanes.flatMap(({ agent_id, tasks }) => tasks.map((id) => [id, { round: first + at, agent_id }] as const)),
         ),
     );
   const old = places(before);

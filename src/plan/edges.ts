@@ -1,44 +1,75 @@
-import { basename } from 'node:path';
+import { perList } from '../dispatch/graph.ts';
 import { Bits } from '../order/bits.ts';
 import type { Graph } from '../order/graph.ts';
 import type { Cause } from '../order/precedence.ts';
+import { groupsAmong } from './groups.ts';
 import type { Wait } from './schedule.ts';
 
-/** The nearest predecessors of every task, plus those that order pending tasks across ticked ones. */
-export function predecessorsOf({ tasks, order }: Graph, openNearest: number[][], open: number): number[][] {
-  if (open === tasks.length) return openNearest;
+/** What somebody stated is always shown. What is only assumed is shown where nothing else implies it. */
+const STATED = ['declared', 'reviewed', 'safeguard'];
+
+/** The nearest predecessors of every task, plus those that order pending tasks across ticked ones. Equal lists are one array. */
+export function predecessorsOf({ tasks, order }: Graph): number[][] {
   const all = order.reduce(new Bits(tasks.length, tasks.keys()));
-  const pending = order.reduce(
-    new Bits(
-      tasks.length,
-      [...tasks.keys()].filter((task) => !tasks[task]!.done),
-    ),
-  );
-  return all.map((direct, task) =>
-    new Bits(tasks.length, direct).addAll(new Bits(tasks.length, pending[task])).members(),
-  );
+  const open = [...tasks.keys()].filter((task) => !tasks[task]!.done);
+  const pending = open.length < tasks.length ? order.reduce(new Bits(tasks.length, open)) : all;
+  const bitsOf = perList((list: readonly number[]) => new Bits(tasks.length, list));
+  const listOf = shared((bits) => bits.members());
+  return all.map((direct, task) => listOf(bitsOf(direct).copy().addAll(bitsOf(pending[task]!))));
 }
 
-/** Groups a task's predecessors by the strongest cause of each edge. */
-export function waitsOf(graph: Graph, task: number, predecessors: number[]): Wait[] {
-  const { tasks, order, sourceOf } = graph;
-  const causes = order.causes[task]!;
-  const groups = new Map<Cause, string[]>();
-  const indirect = new Map<Cause, Cause>();
-  for (const other of predecessors) {
-    let cause = causes.find(({ on }) => on.has(other));
-    if (!cause) {
-      const last = order.chain(other, task).at(-1)!.cause;
-      cause = indirect.get(last) ?? { ...last, detail: `${last.detail}, by way of a ticked task` };
-      indirect.set(last, cause);
+/** Gives equal sets the same result. */
+function shared<Result>(compute: (bits: Bits) => Result): (bits: Bits) => Result {
+  const known = new Map<string, Result>();
+  return (bits) => {
+    const key = Buffer.from(bits.words.buffer).toString('latin1');
+    if (!known.has(key)) known.set(key, compute(bits));
+    return known.get(key)!;
+  };
+}
+
+/**
+ * Why each task waits. `waitsOf` groups its `predecessors` by the strongest cause of each edge; `reasonsOf` adds every
+ * stated cause, implied or not. With `compact`, a list that many tasks share is not cut up for the sake of a few
+ * stronger causes, so that it stays one array.
+ */
+export function waitReader(graph: Graph, predecessors: number[][], compact = false) {
+  const { tasks, order } = graph;
+  const bitsOf = perList((list: readonly number[]) => new Bits(tasks.length, list));
+  const idsOf = shared((bits) => bits.members().map((task) => tasks[task]!.id));
+  const groups = groupsAmong(compact ? predecessors : []);
+
+  const read = (task: number, inFull: (cause: Cause) => boolean): Wait[] => {
+    const all = bitsOf(predecessors[task]!);
+    const left = all.copy();
+    const found = order.causes[task]!.map((cause): [Cause, Bits] => {
+      const on = inFull(cause) ? cause.on : cause.on.copy().keepOnly(left);
+      left.deleteAll(on);
+      const isBulk = !inFull(cause) && groups.has(predecessors[task]!) && on.size * 2 > all.size;
+      return [cause, isBulk ? cause.on.copy().keepOnly(all) : on];
+    });
+    const indirect = new Map<Cause, Bits>();
+    let last: Cause | undefined;
+    for (const other of left.members()) {
+      // One search stands for a whole run that comes by way of the same ticked task.
+      const via = last?.on.members().some((step) => tasks[step]!.done && order.precedes(other, step));
+      if (!via) last = order.chain(other, task).at(-1)!.cause;
+      indirect.set(last!, (indirect.get(last!) ?? new Bits(tasks.length)).add(other));
     }
-    if (!groups.get(cause)?.push(tasks[other]!.id)) groups.set(cause, [tasks[other]!.id]);
-  }
-  return [...groups].map(([cause, ids]) => ({
-    tasks: ids,
-    reason: cause.reason,
-    detail: cause.detail,
-    file: basename(sourceOf(cause)),
-    line: cause.line,
-  }));
+    for (const [cause, on] of indirect)
+      found.push([{ ...cause, detail: `${cause.detail}, by way of a ticked task` }, on]);
+    return found
+      .filter(([, on]) => on.highest >= 0)
+      .map(([cause, on]) => ({
+        tasks: idsOf(on),
+        reason: cause.reason,
+        detail: cause.detail,
+        file: graph.sourceOf(cause),
+        line: cause.line,
+      }));
+  };
+  return {
+    waitsOf: (task: number) => read(task, () => false),
+    reasonsOf: (task: number) => read(task, ({ reason }) => STATED.includes(reason)),
+  };
 }

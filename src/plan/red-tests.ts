@@ -11,6 +11,8 @@ export function failsUntil(tasks: Task[]): string[][] {
     !wholeTree &&
     !(writes.length > 0 && writes.every((path) => path.endsWith('.md')));
   const builders = tasks.filter(builds);
+  // Tests in a row wait for the same tasks, and share one list.
+  const lists = new Map<string, string[]>();
   return tasks.map((task) => {
     if (!task.test || task.phase.closing) return [];
     const own = builders.filter(({ phase }) => phase === task.phase);
@@ -18,6 +20,13 @@ export function failsUntil(tasks: Task[]): string[][] {
     if (!saysSo && own.some(({ line }) => line < task.line)) return [];
     // A phase of nothing but tests is implemented by the phases after it.
     const later = own.length > 0 || !saysSo ? own : builders.filter(({ phase }) => !phase.closing);
-    return later.filter(({ line }) => line > task.line).map(({ id }) => id);
+    const after = later.filter(({ line }) => line > task.line);
+    const key = `${after[0]?.id} ${after.length}`;
+    if (!lists.has(key))
+      lists.set(
+        key,
+        after.map(({ id }) => id),
+      );
+    return lists.get(key)!;
   });
 }

@@ -1,25 +1,58 @@
 import type { Schedule } from './schedule.ts';
 
+interface Place {
+  round: number;
+  lane: number;
+  turn: number;
+  step: { start: number; end: number } | undefined;
+}
+
 /** The ways in which a plan, as stored, is unsafe to run. It relies on nothing but the plan itself. */
-export function checkSchedule({ tasks, rounds, edges }: Schedule): string[] {
+export function checkSchedule({ format, tasks, rounds, scope }: Schedule): string[] {
   const faults: string[] = [];
   const known = new Map(tasks.map((task) => [task.id, task]));
-  const places = new Map<string, { round: number; lane: number; step: number }>();
-  rounds.forEach(({ lanes }, round) => {
+  const wanted = new Set(scope?.tasks ?? tasks.filter((task) => !task.done).map((task) => task.id));
+  const places = new Map<string, Place>();
+  rounds.forEach(({ lanes, round: number }, round) => {
     if (new Set(lanes.map((lane) => lane.agent_id)).size < lanes.length)
-      faults.push(`an agent has two lanes in round ${round + 1}`);
-    lanes.forEach(({ tasks: ids }, lane) => {
-      ids.forEach((id, step) => {
+      faults.push(`an agent has two lanes in round ${number}`);
+    lanes.forEach(({ agent_id, tasks: ids, steps = [] }, lane) => {
+      const stepOf = steps.flatMap((step) => step.tasks.map(() => step));
+      const inTurn = steps.every(({ start, end }, at) => start < end && start >= (steps[at - 1]?.end ?? 0));
+      if (!inTurn || String(steps.flatMap((step) => step.tasks)) !== String(format === 1 ? [] : ids))
+        faults.push(`the steps of ${agent_id} in round ${number} are not its tasks in turn`);
+      ids.forEach((id, turn) => {
         if (places.has(id) || known.get(id)?.done !== false) faults.push(`${id} is planned twice, done or unknown`);
-        places.set(id, { round, lane, step });
+        else if (!wanted.has(id)) faults.push(`${id} is outside the scope`);
+        places.set(id, { round, lane, turn, step: stepOf[turn] });
       });
     });
   });
-  for (const { id, done } of tasks) if (!done && !places.has(id)) faults.push(`${id} is in no round`);
-  for (const [from, to] of edges) {
-    const [a, b] = [places.get(from), places.get(to)];
-    if (!a || !b || a.round < b.round) continue;
-    if (a.round > b.round || a.lane !== b.lane || a.step > b.step) faults.push(`${to} does not wait for ${from}`);
+  for (const id of wanted) if (!places.has(id)) faults.push(`${id} is in no round`);
+
+  // Of a list, only the last task in each lane of its last round can come too late.
+  const latest = new Map<string[], string[]>();
+  const latestOf = (ids: string[]) => {
+    const pending = ids.filter((id) => known.get(id)?.done === false);
+    const last = pending.reduce((most, id) => Math.max(most, places.get(id)?.round ?? Infinity), -1);
+    const inLast = pending.filter((id) => (places.get(id)?.round ?? Infinity) === last);
+    inLast.sort((a, b) => (places.get(a)?.turn ?? 0) - (places.get(b)?.turn ?? 0));
+    return [...new Map(inLast.map((id) => [places.get(id)?.lane, id])).values()];
+  };
+  for (const { id, waits_for } of tasks) {
+    const place = places.get(id);
+    for (const { tasks: needs } of place ? waits_for : []) {
+      if (!latest.has(needs)) latest.set(needs, latestOf(needs));
+      for (const need of latest.get(needs)!)
+        if (!runsBefore(places.get(need), place!)) faults.push(`${id} does not wait for ${need}`);
+    }
   }
   return faults;
+}
+
+function runsBefore(first: Place | undefined, second: Place): boolean {
+  if (!first) return false;
+  if (first.round !== second.round) return first.round < second.round;
+  if (first.lane === second.lane) return first.turn < second.turn;
+  return first.step !== undefined && second.step !== undefined && first.step.end <= second.step.start;
 }

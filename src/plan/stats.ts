@@ -1,15 +1,17 @@
 import type { AgentSettings, Settings } from '../settings/schema.ts';
-import type { Solution } from '../solve/problem.ts';
+import { sum } from '../solve/numbers.ts';
 import { unitsFor } from './effort.ts';
+import type { Layout } from './layout.ts';
 import type { PlannedTask, Round, Schedule } from './schedule.ts';
+import { budgetOf } from './team.ts';
 
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 const rounded = (value: number, digits: number) => Number(value.toFixed(digits));
 
 export function agentsOf(team: AgentSettings[], rounds: Round[], tasks: PlannedTask[]): Schedule['agents'] {
   const byId = new Map(tasks.map((task) => [task.id, task]));
   const lanes = rounds.flatMap((round) => round.lanes);
-  return team.map(({ id, provider, model, speed_factor, price_per_1k_tokens }) => {
+  return team.map((agent) => {
+    const { id, provider, model, speed_factor, price_per_1k_tokens } = agent;
     const own = lanes.filter((lane) => lane.agent_id === id);
     const work = own.flatMap((lane) => lane.tasks.map((task) => byId.get(task)!));
     const tokens = sum(work.map((task) => task.tokens));
@@ -18,6 +20,9 @@ export function agentsOf(team: AgentSettings[], rounds: Round[], tasks: PlannedT
       provider: provider ?? null,
       model: model ?? null,
       speed_factor,
+      max_tasks: agent.kappa ?? null,
+      max_tokens: agent.context_budget === undefined ? null : budgetOf(agent),
+      skills: agent.skills,
       launches: own.length,
       load: sum(work.map((task) => task.effort)),
       tokens,
@@ -26,44 +31,27 @@ export function agentsOf(team: AgentSettings[], rounds: Round[], tasks: PlannedT
   });
 }
 
-interface Parts extends Pick<Schedule, 'rounds' | 'tasks' | 'agents'> {
-  settings: Settings;
-  solution: Solution;
-  criticalEffort: number;
-  oneMoreWorker: number | null;
-}
-
-export function statsOf({
-  settings,
-  solution,
-  rounds,
-  tasks,
-  agents,
-  criticalEffort,
-  oneMoreWorker,
-}: Parts): Schedule['stats'] {
+/** The figures that follow from the layout alone. `planned` are the tasks in its rounds. */
+export function statsOf(settings: Settings, layout: Layout, planned: PlannedTask[], agents: Schedule['agents']) {
+  const { time, lowerBound, objective, declined } = layout;
   const overhead = settings.round_overhead;
-  const pending = tasks.filter((task) => !task.done);
-  const time = sum(rounds.map((round) => round.duration + overhead));
   // One agent alone is taken to be of speed 1.
   const sequential =
-    pending.length > 0 ? sum(pending.map((task) => unitsFor(task.tokens, settings.token_unit))) + overhead : 0;
-  // A round in flight is fixed, so it adds the same to the plan and to its bound.
-  const lowerBound = solution.lowerBound + time - solution.time;
-  const { objective } = solution;
+    planned.length > 0 ? sum(planned.map((task) => unitsFor(task.tokens, settings.token_unit))) + overhead : 0;
   const [value, bound] = objective ? [objective.value, objective.lowerBound] : [time, lowerBound];
   return {
     sequential_duration: sequential,
     barrier_makespan: time,
     lower_bound: lowerBound,
     round_overhead: overhead,
+    ...(settings.handovers && { handover_cost: settings.handover_cost }),
     speedup: time > 0 ? rounded(sequential / time, 3) : 1,
+    expected_speedup: layout.expected,
+    ...(declined !== undefined && { declined_speedup: declined }),
     // Rounded up, so that only a proof gives 0.
     gap: value === bound ? 0 : Math.max(1, Math.ceil((value / Math.max(bound, 1) - 1) * 10_000)) / 10_000,
-    launches: sum(rounds.map((round) => round.lanes.length)),
-    total_effort: sum(pending.map((task) => task.effort)),
-    critical_path_effort: criticalEffort,
-    one_more_worker_makespan: oneMoreWorker,
+    launches: layout.rounds.flat().length,
+    total_effort: sum(planned.map((task) => task.effort)),
     estimated_cost: settings.agents.some((agent) => agent.price_per_1k_tokens > 0)
       ? rounded(sum(agents.map((agent) => agent.cost)), 6)
       : null,

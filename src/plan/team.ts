@@ -1,31 +1,41 @@
 import { type Diagnostic, EXIT, Refusal } from '../diagnostic.ts';
 import type { Task } from '../read/task-list.ts';
-import type { AgentSettings, Settings } from '../settings/schema.ts';
+import { type AgentSettings, HANDOVER_CAP, type Settings } from '../settings/schema.ts';
 import type { Agent, Objective } from '../solve/problem.ts';
 import { type Estimate, unitsFor } from './effort.ts';
 
 /** The portfolio, or else identical workers, which are a portfolio too. */
-export function teamOf({ agents, workers, max_tasks_per_worker }: Settings): AgentSettings[] {
-  if (agents.length > 0) return agents;
+export function teamOf({ agents, workers, max_tasks_per_worker, handovers }: Settings): AgentSettings[] {
+  if (agents.length > 0)
+    return agents.map((agent) =>
+      handovers && !agent.kappa && !agent.context_budget ? { ...agent, kappa: HANDOVER_CAP } : agent,
+    );
   return Array.from({ length: workers }, (_, at) => ({
-    id: `worker-${at + 1}`,
-    skills: ['*'],
+    ...workerNamed(`worker-${at + 1}`),
     kappa: max_tasks_per_worker || undefined,
-    speed_factor: 1,
-    price_per_1k_tokens: 0,
   }));
 }
 
-const hasSkill = ({ skills }: AgentSettings, skill: string | null) =>
+export const workerNamed = (id: string): AgentSettings => ({
+  id,
+  skills: ['*'],
+  speed_factor: 1,
+  price_per_1k_tokens: 0,
+});
+
+export const hasSkill = ({ skills = ['*'] }: { skills?: string[] }, skill: string | null) =>
   skill === null || skills.some((own) => own === '*' || own.toLowerCase() === skill.toLowerCase());
 
-const budgetOf = ({ context_budget }: AgentSettings) =>
+export const budgetOf = ({ context_budget }: AgentSettings) =>
   context_budget === undefined ? Infinity : Math.round(context_budget * 1000);
+
+export const canDo = (agent: AgentSettings, { skill, tokens }: Estimate) =>
+  hasSkill(agent, skill) && tokens <= budgetOf(agent);
 
 export function toAgent(agent: AgentSettings, estimates: Estimate[], tokenUnit: number): Agent {
   return {
-    durations: estimates.map(({ tokens, skill }) =>
-      hasSkill(agent, skill) && tokens <= budgetOf(agent) ? unitsFor(tokens, tokenUnit, agent.speed_factor) : null,
+    durations: estimates.map((estimate) =>
+      canDo(agent, estimate) ? unitsFor(estimate.tokens, tokenUnit, agent.speed_factor) : null,
     ),
     maxTasks: agent.kappa ?? Infinity,
     maxTokens: budgetOf(agent),

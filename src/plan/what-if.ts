@@ -1,26 +1,71 @@
-import { noReview } from '../review/review.ts';
-import type { Problem, Solution } from '../solve/problem.ts';
-import { quickTime } from '../solve/quick.ts';
+import { noReview, type Review } from '../review/review.ts';
+import { MAX_WORKERS } from '../settings/schema.ts';
+import { sum } from '../solve/numbers.ts';
+import { quickSolve } from '../solve/quick.ts';
+import { type Layout, layOut, type Solver } from './layout.ts';
 import type { Schedule } from './schedule.ts';
-import { type Inputs, variantOf, type Workload } from './workload.ts';
+import { canDo, teamOf } from './team.ts';
+import { type Inputs, type Workload, workloadOf } from './workload.ts';
 
-/** Quick plans for what another worker would gain, and what a review gained or would. `fixed` is time already in flight. */
-export function whatIf(inputs: Inputs, workload: Workload, solution: Solution, fixed: number) {
-  const { review, settings } = inputs;
-  const { graph, problem } = workload;
-  const timeOf = (variant: Problem) => quickTime(variant) + fixed;
-  const atMostNow = (variant: Problem) => Math.min(timeOf(variant), solution.time + fixed);
-  const pending = graph.tasks.flatMap((task, at) => (task.done ? [] : [at]));
-  const reviewed = pending.filter((task) => review.entries.get(task)?.needs !== undefined).length;
-  const figures: Schedule['review'] = {
-    reviewed,
-    pending: pending.length,
-    unreviewed_makespan: reviewed > 0 ? timeOf(variantOf(inputs, workload, noReview(), settings.ordering)) : null,
-  };
-  if (reviewed < pending.length && settings.ordering === 'cautious') {
-    figures.likely_makespan = atMostNow(variantOf(inputs, workload, review, 'loose'));
+/** Simulated runs for a figure that is only a hint. */
+const QUICK_RUNS = 7;
+
+/** A quick plan. Its few runs are set against the same runs of the real plan, so that their luck cancels out. */
+async function quickly(workload: Workload, now: Layout): Promise<Layout> {
+  const other = await layOut(workload, quickSolve, QUICK_RUNS);
+  if (other.rounds.every((lanes) => lanes.length === 1) || other.runs.length > now.runs.length) return other;
+  const gain = sum(other.runs) / sum(now.runs.slice(0, other.runs.length));
+  return { ...other, expected: Number((now.expected * gain).toFixed(3)) };
+}
+
+/** What one worker fewer and one more would give. */
+export async function otherTeams(workload: Workload, now: Layout) {
+  const { settings, open } = workload;
+  const sizes = settings.agents.length > 0 || open.length === 0 ? [] : [settings.workers - 1, settings.workers + 1];
+  const teams = [];
+  for (const workers of sizes.filter((size) => size >= 1 && size <= MAX_WORKERS)) {
+    const other = await quickly({ ...workload, team: teamOf({ ...settings, workers }) }, now);
+    const widest = Math.max(...[now, other].flatMap(({ rounds }) => rounds.map((lanes) => lanes.length)));
+    // A worker that neither plan uses changes nothing, whatever a shorter search finds.
+    const { expected, rounds, time } = widest <= Math.min(workers, settings.workers) ? now : other;
+    teams.push({ workers, expected_speedup: expected, launches: rounds.flat().length, time });
   }
-  const oneMoreWorker =
-    settings.agents.length > 0 ? null : atMostNow({ ...problem, agents: [...problem.agents, problem.agents[0]!] });
-  return { review: figures, oneMoreWorker };
+  const more = teams.find(({ workers }) => workers > settings.workers);
+  return {
+    one_more_worker_makespan: settings.agents.length > 0 ? null : Math.min(more?.time ?? Infinity, now.time),
+    other_workers: teams.map(({ time: _, ...team }) => team),
+  };
+}
+
+/** What the review gained, or would. `unreviewed` is what is left of it under `--no-review`. */
+export async function reviewFigures(
+  inputs: Inputs & { unreviewed?: () => Review },
+  { graph, open, flight }: Workload,
+  now: Layout,
+  solver: Solver,
+): Promise<Schedule['review']> {
+  const { review, settings, unreviewed = noReview } = inputs;
+  const pending = [...flight.lanes.flatMap((lane) => lane.tasks), ...open].filter((task) => !graph.tasks[task]!.done);
+  const reviewed = pending.filter((task) => review.entries.get(task)?.needs !== undefined).length;
+  const figures: Schedule['review'] = { reviewed, pending: pending.length, unreviewed_makespan: null };
+  const variant = async (changes: Partial<Inputs>, plan: (workload: Workload) => Promise<Layout>) => {
+    const other = workloadOf({ ...inputs, ...changes });
+    // Without the review's files and efforts, a task may fit no agent.
+    const feasible = other.open.every((task) => other.team.some((agent) => canDo(agent, other.estimates[task]!)));
+    return feasible ? plan(other) : undefined;
+  };
+  if (reviewed > 0) {
+    // `--no-review` keeps what people wrote, so it may change nothing.
+    const stored = [...review.entries.values()].some((entry) => entry.stamped);
+    const without = !stored ? now : await variant({ review: unreviewed() }, (other) => layOut(other, solver));
+    figures.unreviewed_makespan = without?.time ?? null;
+    figures.unreviewed_speedup = without?.expected;
+  }
+  if (reviewed < pending.length && settings.ordering === 'cautious') {
+    const loose =
+      (await variant({ settings: { ...settings, ordering: 'loose' } }, (other) => quickly(other, now))) ?? now;
+    figures.likely_makespan = Math.min(loose.time, now.time);
+    figures.likely_speedup = Math.max(loose.expected, now.expected);
+  }
+  return figures;
 }

@@ -1,76 +1,89 @@
+import { perList } from '../dispatch/graph.ts';
 import { Bits } from '../order/bits.ts';
-import { buildGraph, type Graph, type Ordering } from '../order/graph.ts';
+import { buildGraph, type Graph } from '../order/graph.ts';
 import type { TaskList } from '../read/task-list.ts';
 import type { Review } from '../review/review.ts';
 import type { AgentSettings, Settings } from '../settings/schema.ts';
 import type { Problem } from '../solve/problem.ts';
+import { areasOf } from './areas.ts';
 import { type Estimate, estimator } from './effort.ts';
+import { type Flight, flightOf, type InFlight } from './in-flight.ts';
+import { withNeeds } from './scope.ts';
+import { ranksOf } from './stories.ts';
 import { objectiveOf, teamOf, toAgent } from './team.ts';
 
-export interface Inputs {
+export interface Inputs extends InFlight {
   list: TaskList;
   review: Review;
   settings: Settings;
+  /** The tasks that `--only` names. */
+  named?: number[];
 }
 
-/** The graph, and the solver's view of the tasks that are left to place. */
+/** The graph and what is left to place. Tasks are positions in the task list. */
 export interface Workload {
+  settings: Settings;
   graph: Graph;
   estimates: Estimate[];
   team: AgentSettings[];
-  /** The position in the task list of each task of the problem. */
+  flight: Flight;
+  /** The pending tasks of the scope that are not in flight, each after all that it needs. */
   open: number[];
-  /** The nearest open predecessors of each open task, by position in the task list. */
+  /** The nearest open predecessors of each open task. */
   nearest: number[][];
-  problem: Problem;
 }
 
-export function estimatesOf({ review, settings }: Inputs, graph: Graph): Estimate[] {
+export function workloadOf(inputs: Inputs): Workload {
+  const { list, review, settings, named } = inputs;
+  const graph = buildGraph(list, review, settings.ordering);
   const estimate = estimator(settings);
-  return graph.tasks.map((task, at) => estimate(task, review.entries.get(at)?.effort));
-}
-
-/** `placed` are pending tasks that are in flight, and so not the solver's to move. */
-export function workloadOf(inputs: Inputs, placed: ReadonlySet<number> = new Set()): Workload {
-  const graph = buildGraph(inputs.list, inputs.review, inputs.settings.ordering);
-  return workloadOn(graph, estimatesOf(inputs, graph), inputs.settings, placed);
-}
-
-function workloadOn(graph: Graph, estimates: Estimate[], settings: Settings, placed: ReadonlySet<number>): Workload {
-  const open = graph.order.sequence().filter((task) => !graph.tasks[task]!.done && !placed.has(task));
-  const nearest = graph.order.reduce(new Bits(graph.tasks.length, open));
-  const numberOf = new Int32Array(graph.tasks.length);
-  open.forEach((task, number) => {
-    numberOf[task] = number;
-  });
-  const renumbered = new Map([...new Set(nearest)].map((others) => [others, others.map((other) => numberOf[other]!)]));
-  const own = open.map((task) => estimates[task]!);
+  const estimates = graph.tasks.map((task, at) => estimate(task, review.entries.get(at)?.effort));
   const team = teamOf(settings);
-  const problem: Problem = {
-    predecessors: open.map((task) => renumbered.get(nearest[task]!)!),
-    tokens: own.map((estimate) => estimate.tokens),
-    agents: team.map((agent) => toAgent(agent, own, settings.token_unit)),
-    roundOverhead: settings.round_overhead,
-    objective: objectiveOf(settings),
-  };
-  return { graph, estimates, team, open, nearest, problem };
+  const flight = flightOf(inputs, { graph, estimates, team, settings });
+  const scope = named && new Set(withNeeds(graph, named));
+  const placed = new Set(flight.lanes.flatMap((lane) => lane.tasks));
+  const open = graph.order
+    .sequence()
+    .filter((task) => !graph.tasks[task]!.done && !placed.has(task) && (scope?.has(task) ?? true));
+  const nearest = graph.order.reduce(new Bits(graph.tasks.length, open));
+  return { settings, graph, estimates, team, flight, open, nearest };
 }
 
-/** The same tasks and efforts under another review or ordering, for "what if" figures. */
-export function variantOf(inputs: Inputs, base: Workload, review: Review, ordering: Ordering): Problem {
-  const open = new Set(base.open);
-  const placed = new Set(base.graph.tasks.flatMap((_, task) => (open.has(task) ? [] : [task])));
-  return workloadOn(buildGraph(inputs.list, review, ordering), base.estimates, inputs.settings, placed).problem;
+/** For some tasks in running order, their predecessors among them, by their places in `some`. */
+export function needsAmong(some: number[], nearest: number[][]): number[][] {
+  const places = new Map(some.map((task, place) => [task, place]));
+  const renumbered = perList((needs: readonly number[]) => needs.flatMap((need) => places.get(need) ?? []));
+  return some.map((task) => renumbered(nearest[task]!));
 }
 
-/** The heaviest chain of open tasks, as positions in the task list. */
+/** The solver's view of each stage. */
+export function problemsOf({ settings, graph, estimates, team, nearest }: Workload, stages: number[][]): Problem[] {
+  const [ranks, areas] = [ranksOf(graph.tasks), areasOf(graph.tasks)];
+  return stages.map((stage) => {
+    const own = stage.map((task) => estimates[task]!);
+    return {
+      predecessors: needsAmong(stage, nearest),
+      tokens: own.map((estimate) => estimate.tokens),
+      agents: team.map((agent) => toAgent(agent, own, settings.token_unit)),
+      roundOverhead: settings.round_overhead,
+      objective: objectiveOf(settings),
+      ranks: stage.map((task) => ranks[task]!),
+      ...(settings.handovers && {
+        handovers: { cost: settings.handover_cost, areas: stage.map((task) => areas[task]!) },
+      }),
+    };
+  });
+}
+
+/** The heaviest chain of open tasks. */
 export function criticalPath({ open, nearest }: Workload, effortOf: (task: number) => number): number[] {
   const finish = new Map<number, number>();
-  const latest = (tasks: number[]) =>
+  const latest = perList((tasks: readonly number[]) =>
     tasks.reduce<number | undefined>(
       (best, task) => (best === undefined || finish.get(task)! > finish.get(best)! ? task : best),
       undefined,
-    );
+    ),
+  );
   for (const task of open) finish.set(task, effortOf(task) + (finish.get(latest(nearest[task]!) ?? -1) ?? 0));
   const path: number[] = [];
   for (let task = latest(open); task !== undefined; task = latest(nearest[task]!)) path.push(task);

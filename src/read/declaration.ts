@@ -4,8 +4,10 @@ export interface Declaration {
   after: number[];
   line: number;
   /**
-   * note: on a task, and a cycle of these is an error. statement: elsewhere, and it gives way to notes.
-   * hint: "US2 builds on US1", or an arrow that may point either way. It holds until a review says more.
+   * note: on a task, and a cycle of these is an error. statement: it gives way to notes.
+   * hint: an order that is not understood. It holds until a review says more.
    */
   kind: 'note' | 'statement' | 'hint';
+  /** The words that it was guessed from, if a review may overrule it. */
+  prose?: string;
 }

@@ -1,5 +1,5 @@
 import { type Diagnostic, Refusal } from '../diagnostic.ts';
-import type { Line } from './outline.ts';
+import { indentOf, type Line } from './outline.ts';
 import { headingOf, isCommentary, isPhaseTitle, lineage, type Section } from './sections.ts';
 import { ID, readTaskLine, type TaskLine } from './task-line.ts';
 
@@ -33,8 +33,7 @@ export function isTaskHeading(line: Line): boolean {
 export function findEntries(lines: Line[], sections: (Section | undefined)[], file: string): Entry[] {
   const candidates = findCandidates(lines, sections);
   const byId = new Map<string, Candidate[]>();
-  for (const candidate of candidates)
-    byId.set(candidate.id, [...(byId.get(candidate.id) ?? []), candidate].slice(0, 50));
+  for (const one of candidates) byId.set(one.id, [...(byId.get(one.id) ?? []), one].slice(0, 50));
   const recaps = recapSections(candidates, byId);
   const duplicates: Diagnostic[] = [];
   const chosen: Candidate[][] = [];
@@ -43,14 +42,9 @@ export function findEntries(lines: Line[], sections: (Section | undefined)[], fi
     for (const shape of ['box', 'heading', 'bullet']) {
       const [first, second] = parts.filter((part) => part.shape === shape);
       if (!first || !second) continue;
-      const message = `${id} is also the id of the task at ${file}:${first.line}.`;
-      duplicates.push({
-        code: 'duplicate-id',
-        file,
-        line: second.line,
-        message: `Duplicate id: ${message}`,
-        fix: 'Give one of them a new id, or delete the copy.',
-      });
+      const message = `Duplicate id: ${id} is also the id of the task at ${file}:${first.line}.`;
+      const fix = 'Give one of them a new id, or delete the copy.';
+      duplicates.push({ code: 'duplicate-id', file, line: second.line, message, fix });
     }
     if (parts.length > 0) chosen.push(parts);
   }
@@ -76,11 +70,8 @@ function findCandidates(lines: Line[], sections: (Section | undefined)[]): Candi
   const found: Candidate[] = [];
   for (const line of lines) {
     const task = line.hidden ? undefined : readTaskLine(line.text);
-    if (
-      !task ||
-      (task.shape === 'heading' ? !isTaskHeading(line) : task.shape === 'bullet' && MORE_IDS.test(task.description))
-    )
-      continue;
+    if (!task || (task.shape !== 'box' && MORE_IDS.test(task.description))) continue;
+    if (task.shape === 'heading' && !headingOf(line)) continue;
     let parent = found.at(-1);
     while (parent && parent.end < line.number) parent = parent.parent;
     const section = sections[line.number - 1];
@@ -92,13 +83,13 @@ function findCandidates(lines: Line[], sections: (Section | undefined)[]): Candi
 
 function lastLineOf(start: Line, lines: Line[]): number {
   const depth = headingOf(start)?.depth;
-  const indent = (line: Line) => line.text.search(/\S|$/);
+  const quoted = /^\s*>/.test(start.text);
+  const indent = ({ text }: Line) => indentOf(quoted ? text.replaceAll('>', ' ') : text);
   const belongs = (line: Line) => {
     const heading = headingOf(line);
     if (depth) return !heading || (heading.depth > depth && !isTaskHeading(line) && !isPhaseTitle(heading.title));
     if (heading || ASIDE.test(line.text)) return false;
-    // People indent sub-bullets by less than Markdown asks, so indentation counts as well as the item's own extent.
-    return line.number <= (start.itemEnd ?? 0) || line.text.trim() === '' || indent(line) > indent(start);
+    return line.continues || line.text.trim() === '' || indent(line) > indent(start);
   };
   let end = start.number;
   while (end < lines.length && belongs(lines[end]!)) end++;
@@ -107,7 +98,7 @@ function lastLineOf(start: Line, lines: Line[]): number {
 
 /** Of the lines that start with one id, those that define the task. The others only mention it. */
 function definitions(all: Candidate[], recaps: Set<Section | undefined>): Candidate[] {
-  const prefer = (group: Candidate[], test: (candidate: Candidate) => boolean) =>
+  const prefer = (group: Candidate[], test: (one: Candidate) => boolean) =>
     group.some(test) ? group.filter(test) : group;
   const own = prefer(all, ({ parent, id }) => !parent || parent.id === id);
   const marked = prefer(own, ({ shape, mark }) => shape !== 'bullet' || mark !== undefined);

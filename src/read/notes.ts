@@ -28,11 +28,13 @@ const CLAUSE_END = new RegExp(
 /** "Depends on all previous tasks", "after the task above". */
 const ABOVE =
   /\b(?:depends (?:up)?on|blocked by|requires|after) (?:(?<one>the (?:(?:previous|preceding) task|task above))|(?:all (?:of )?)?(?:the )?(?:(?:previous|preceding|prior|earlier|above) tasks|tasks above)|(?:everything|all of the) above)\b(?! (?:in|of|for)\b)/gi;
-const NEGATED = /\b(?:no|not|never|without|nor)\s+(?:\w+\s+){0,2}$|n't\s+$/i;
+/** A denial, or a note about another task: "T007 depends on T006". */
+const FOREIGN = new RegExp(
+  String.raw`(?:\b(?:no|not|never|without|nor)(?:\s+\w+){0,2}|n't|${ID}(?: must \w+)?)\s+$`,
+  'i',
+);
 /** "Will pass after T020" tells when a test turns green. */
 const OUTCOME = /\b(?:pass(?:es|ing)?|green|fail(?:s|ing)?|succeeds?|red|removed|enabled?)\b(?: \w+)?\s+$/i;
-/** "T007 depends on T006" is about another task. */
-const OTHER_SUBJECT = new RegExp(String.raw`${ID}(?: must \w+)?\s+$`);
 const PLAIN_START = /(?:^|[(（[\]:;.,—–-]|\b(?:run|do|done|start|only|must \w+|this))\s*$/i;
 
 /** Reads notes such as "(depends on T012, T013)" from the text of each task. */
@@ -51,8 +53,7 @@ export function readNotes(entries: Entry[], scope: Scope) {
     const placeOf = (offset: number) => {
       const rows = text.slice(0, offset).split('\n');
       const before = rows.at(-1)!.slice(-40);
-      const line = rows.length === 1 ? entry.line : body[rows.length - 2]!.number;
-      return { before, line, foreign: NEGATED.test(before) || OTHER_SUBJECT.test(before) };
+      return { before, line: body[rows.length - 2]?.number ?? entry.line, foreign: FOREIGN.test(before) };
     };
 
     const noted = new Set<number>();
@@ -63,14 +64,8 @@ export function readNotes(entries: Entry[], scope: Scope) {
       const { named, ranged, unknown } = index.resolve((list ?? postfix!).replace(/[(（][^()（）]*[)）]/g, ' '));
       for (const id of unknown) {
         const message = `${entry.id} ${forward ? 'comes before' : 'depends on'} ${id}, which is not a task in this file.`;
-        const guess = didYouMean(id, index.ids.toSpliced(self, 1));
-        (firm ? errors : warnings).push({
-          code: 'unknown-dependency',
-          file,
-          line,
-          message,
-          fix: `${guess}Correct the id or remove it from the note.`,
-        });
+        const fix = `${didYouMean(id, index.ids.toSpliced(self, 1))}Correct the id or remove it from the note.`;
+        (firm ? errors : warnings).push({ code: 'unknown-dependency', file, line, message, fix });
       }
       // Prose mentions other tasks in passing, so a note against document order must be a plain one.
       const plain = firm || postfix || PLAIN_START.test(before);
@@ -97,8 +92,9 @@ export function readNotes(entries: Entry[], scope: Scope) {
       const earlier = tasks.filter(
         (task) => task < self && !noted.has(task) && !(whole && scope.tasks[task]!.story === scope.tasks[self]!.story),
       );
+      const prose = whole ? `${entry.id} ${match[0].trim()}` : undefined;
       if (!foreign && earlier.length > 0)
-        declarations.push({ before: earlier, after: [self], line, kind: 'statement' });
+        declarations.push({ before: earlier, after: [self], line, kind: 'statement', prose });
     }
   });
   return { declarations, errors, warnings };

@@ -1,5 +1,3 @@
-/** What the names of files and folders look like. */
-
 const set = (words: string) => new Set(words.trim().split(/\s+/));
 
 export const EXTENSIONS = set(`
@@ -19,9 +17,9 @@ export const ROOT_FOLDERS = set(`
   fixtures frontend include infra internal lib libs migrations modules packages pages pkg public scripts server services
   spec specs src static templates test tests web .github .specify`);
 
-/** Libraries and expressions that are spelt like files. */
+/** Spelt like files: the best-known libraries, fields such as `res.json` and `item.props`, and endings such as `.d.ts`. */
 export const NOT_FILES =
-  /^(?:(?:node|next|nuxt|vue|react|express|nest|angular|ember|three|d3|chart|alpine|solid|backbone|moment|day|pdf|p5|pixi|video|highlight|discord|ethers|web3|xterm|auth|glpk|fuse|anime|leaflet|socket|sql|transformers|tensorflow|cytoscape|mermaid)\.js|(?:res|req|response|request|resp|this|self|console|window|document|ctx|express|process)\.(?:json|html|db|lock|props|conf|cfg|sql|http|css|mod|sum)|[ei]\.[ge]|[ap]\.m)$/i;
+  /^(?:(?:node|next|nuxt|vue|react|express|three|d3|chart)\.js|(?:res|req|response|request|this|self|ctx|process)\.\w+|(?!go\.)[a-z]+\.(?:props|sum|mod|targets)|[ap]\.m|\.(?:d|g|test|spec|stories|min)\.\w+)$/i;
 
 export const isTestPath = (path: string) =>
   /(?:^|\/)(?:tests?|__tests__|spec|e2e|[\w.]+\.tests?)\/|(?:^|\/)test_[^/]+$|[._-](?:test|spec)s?\.\w+$/i.test(path) ||

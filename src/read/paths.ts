@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { expand } from 'brace-expansion';
+import { NO_REPOSITORY, type Repository } from '../repository.ts';
 import { BARE_FILES, EXTENSIONS, NOT_FILES, ROOT_FOLDERS } from './path-words.ts';
 
 /** A path in its normal form, and where the text names it. Folders end with a slash. */
@@ -9,6 +10,9 @@ export interface Mention {
   end: number;
 }
 
+/** `roots` are the top folders that the list is known to use. */
+export type Places = Repository & { roots: ReadonlySet<string> };
+
 // Scripts that are written without spaces count as part of a bare path only between its slashes and dots.
 const PLAIN = String.raw`[\w\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\p{M}.@~$+=\-/\\*?:#<>()\[\]]`;
 const WORD = new RegExp(
@@ -16,33 +20,28 @@ const WORD = new RegExp(
   'gu',
 );
 const QUOTED = /`([^`\n]+)`|"([^"\n]+)"/g;
-/** The ending of a kind of file, such as ".d.ts", which is no file itself. */
-const SUFFIX = /^\.(?:d|g|test|spec|freezed|stories|module|min)\.\w+$/;
 /** A regular expression between slashes, told from a path by an anchor, a class escape or a range. */
 const PATTERN = /^\/(?=.*(?:\^|\$\/|\\[dws]\W|\[\w-\w)).+\/[gimsuy]*$/;
+/** "With Plot.js" and "a Plot.js chart" name a library, but "Update Header.js" a file. */
+const AS_LIBRARY = /\b(?:with|using|via|use|install|an?) \W?[A-Z]\w*\.js$/;
 const LONGEST = 300;
 const ROUTE_VERB = /\b(?:GET|POST|PUT|PATCH|DELETE|HEAD)\s+`?$/;
 
-/** Every path that a text names. `roots` are the top folders that the file is known to use. */
-export function findPaths(text: string, roots: ReadonlySet<string> = new Set()): Mention[] {
+export function findPaths(text: string, places: Places = { ...NO_REPOSITORY, roots: new Set() }): Mention[] {
   const mentions: Mention[] = [];
   const add = (word: string, start: number) => {
     if (word.length > LONGEST || ROUTE_VERB.test(text.slice(Math.max(0, start - 10), start))) return;
     const end = start + word.length;
     // In "json/表" or a line that breaks after "missing/", the slash means "or".
-    if (
-      /^\w+\/$/.test(word) &&
-      /^(?:\p{L}|\n\s*\p{L})/u.test(text.slice(end, end + 20)) &&
-      !ROOT_FOLDERS.has(word.slice(0, -1))
-    )
-      return;
-    for (const path of readPath(word, roots)) mentions.push({ path, start, end });
+    if (/^\w+\/$/.test(word) && /^(?:\n\s*)?\p{L}/u.test(text.slice(end, end + 20))) return;
+    if (AS_LIBRARY.test(text.slice(Math.max(0, start - 10), end).replace(/\W+$/, '')) && !places.has(word)) return;
+    for (const path of readPath(word, places)) mentions.push({ path, start, end });
   };
   const rest = text
     .replace(/\b[a-z]{2,10}:\/\/[^\s`]+/g, (url) => ' '.repeat(url.length))
     .replace(QUOTED, (span, code: string | undefined, quoted: string | undefined, start: number) => {
       const inside = (code ?? quoted!).trim();
-      if (isOnePath(inside)) add(inside, start + 1);
+      if (isOnePath(inside, places)) add(inside, start + 1);
       else if (!PATTERN.test(inside)) return span;
       return ' '.repeat(span.length);
     })
@@ -52,25 +51,26 @@ export function findPaths(text: string, roots: ReadonlySet<string> = new Set()):
 }
 
 /** Quotes may hold a path with spaces or any script, but as often hold a command. */
-const isOnePath = (text: string) =>
-  text.length <= LONGEST &&
-  /^[\p{L}\p{M}\d_./\\-]+$|^[\p{L}\d_-]+[/\\][\p{L}\d_/\\-]*(?: [\p{L}\d][\p{L}\d_/\\-]*){1,4}\.\w+$/u.test(text);
+function isOnePath(text: string, { has }: Places): boolean {
+  if (text.length > LONGEST || !/^[\p{L}\p{M}\d_./\\+&()' -]+$/u.test(text)) return false;
+  if (!text.includes(' ')) return !/[()']/.test(text);
+  if (!/(?:\.\w+|\/)$/.test(text) || /\s[-.&/]\S|&&|\.\w+\s|\/\s/.test(text)) return has(text);
+  // A command starts with a word in lower case, as in "node scripts/build.js".
+  return /^[^\s/\\]+[/\\]|^\p{Lu}\S*(?: [\p{Lu}\d&-]\S*)+?[/\\]/u.test(text) || has(text.split('/')[0]!);
+}
 
-function readPath(word: string, roots: ReadonlySet<string>): string[] {
+function readPath(word: string, places: Places): string[] {
   // "Foo.json()" is a call, "@scope/name" a package, and "~/.config" lies outside the project.
   if (/^\(?(?:@[\w-]+\/[\w.-]+\W*$|~\/)|\.\w+\(/.test(word)) return [];
   // A backslash before an underscore is Markdown's escape, unless it may be the separator of a Windows path.
   const escaped = word.includes('/') || word.includes('\\_\\_');
   const bare = unwrap((escaped ? word.replace(/\\(?=[_*[\]])/g, '') : word).replaceAll('\\', '/'));
-  // "door.h/.cpp" is short for "door.{h,cpp}".
-  const braced = bare.replace(/\.(\w+)\/\.?(\w+)$/, (all, first, second) =>
-    EXTENSIONS.has(first) && EXTENSIONS.has(second) ? `.{${first},${second}}` : all,
-  );
-  return expand(braced.replaceAll(', ', ','), { max: 64 }).flatMap((choice) => {
-    // "a.ts/b.ts" names two files.
-    const segments = choice.split('/');
+  return expand(bare.replaceAll(', ', ','), { max: 64 }).flatMap((choice) => {
+    // "a.ts/b.ts" and "door.h/.cpp" name two files.
+    const [, stem, first, second] = /^(.+)(\.\w+)\/(\.\w+)$/.exec(choice) ?? [];
+    const segments = stem ? [stem + first, stem + second] : choice.split('/');
     const names = segments.length > 1 && segments.every(isFileName) ? segments : [choice];
-    return names.flatMap((name) => classify(name, roots) ?? []);
+    return names.flatMap((name) => classify(name, places) ?? []);
   });
 }
 
@@ -95,24 +95,16 @@ function unwrap(word: string): string {
   return path;
 }
 
-function isFileName(name: string): boolean {
-  if (BARE_FILES.test(name)) return true;
-  const extension = /[^.]\.([a-z\d]+|R)$/.exec(name)?.[1];
-  return extension !== undefined && EXTENSIONS.has(extension.toLowerCase());
-}
+const isFileName = (name: string) =>
+  BARE_FILES.test(name) || EXTENSIONS.has(/[^.]\.([a-z\d]+|R)$/.exec(name)?.[1]?.toLowerCase() ?? '');
 
-function classify(word: string, roots: ReadonlySet<string>): string | undefined {
+function classify(word: string, { roots, has }: Places): string | undefined {
   const path = normalPath(word);
   const segments = path.split('/').filter(Boolean);
   const name = segments.at(-1);
   if (!name || !/[\p{L}]/u.test(path) || /^[\w.-]+\.(?:com|org|io|net|dev|in)\//.test(path)) return undefined;
-  if (segments.length === 1 && !path.endsWith('/')) {
-    // "Node.js" is a library, but a lower-case "auth.js" may well be a file.
-    const library = NOT_FILES.test(name) && (/^[A-Z]|^node\.js$/.test(name) || !name.endsWith('.js'));
-    return isFileName(name) && !library && !SUFFIX.test(name) ? path : undefined;
-  }
-  if (segments.every((segment) => NOT_FILES.test(segment) || /^[A-Z]\w*$/.test(segment)) && NOT_FILES.test(name))
-    return undefined;
+  if (!path.includes('/')) return isFileName(name) && (!NOT_FILES.test(name) || has(name)) ? path : undefined;
+  if (/^[A-Z]\w*(?:\.js)?\/[^/]+$/.test(path) && NOT_FILES.test(name)) return undefined;
   if (isFileName(name) && !path.endsWith('/')) return path;
   const rooted = ROOT_FOLDERS.has(segments[0]!) || roots.has(segments[0]!);
   if (word.startsWith('/') && (!rooted || segments[0] === 'api')) return undefined;
@@ -122,11 +114,11 @@ function classify(word: string, roots: ReadonlySet<string>): string | undefined 
   const prose =
     segments.length === 2 &&
     !/^(?:src|lib|bin|docs|tests|packages|crates|apps|specs|scripts|cmd|pkg|internal|\.\w+)$/.test(segments[0]!);
-  return (rooted && !prose) || word.startsWith('./') ? path : undefined;
+  return (rooted && !prose) || word.startsWith('./') || has(path) ? path : undefined;
 }
 
 /** Forward slashes, relative, with no `.` or `..` steps. */
-export function normalPath(path: string): string {
+function normalPath(path: string): string {
   return posix
     .normalize(path.normalize('NFC').replaceAll('\\', '/'))
     .replace(/^(?:[A-Za-z]:|<[^/]*>|\$\{?[\w.]+\}?|@)\//, '')

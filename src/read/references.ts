@@ -4,6 +4,7 @@ const RANGE_MARK = String.raw`\s*(?:[-–—~〜～…]|\.{2,3}|to|through|thru)
 /** One id, or a range such as `T001–T003` or `T001-003`. */
 export const REFERENCE = String.raw`(?<![A-Za-z\d])${ID}(?:${RANGE_MARK}${ID}|[-–]\d{2,}\b)?`;
 const REFERENCES = new RegExp(REFERENCE, 'g');
+const ONE_REFERENCE = new RegExp(`^${REFERENCE}$`, 'i');
 const IDS = new RegExp(ID, 'g');
 
 /** `T6` and `T006` are one id to a reader. */
@@ -29,11 +30,21 @@ export class IdIndex {
     return this.exact.get(id) ?? (/^T/i.test(id) ? this.loose.get(spelling(id)) : undefined);
   }
 
+  /** The tasks that one id or one range stands for. */
+  expand(word: string): { tasks: number[]; unknown: string[] } {
+    const task = this.find(word);
+    if (task !== undefined) return { tasks: [task], unknown: [] };
+    if (!ONE_REFERENCE.test(word)) return { tasks: [], unknown: [word] };
+    const { ranged, unknown } = this.resolve(word.replace(/\bt(?=\d)/g, 'T'));
+    return { tasks: ranged.sort((a, b) => a - b), unknown };
+  }
+
   /** `ranged` holds the tasks that only a range covers. */
   resolve(text: string): { named: number[]; ranged: number[]; unknown: string[] } {
     const found = { named: [] as number[], ranged: [] as number[], unknown: [] as string[] };
     for (const [reference] of text.matchAll(REFERENCES)) {
-      const ends = [...reference.match(IDS)!, ...(reference.match(/(?<=\d[-–])\d{2,}$/) ?? []).map((n) => `T${n}`)];
+      const [, from, to] = (this.find(reference) === undefined && /^(.*\d)[-–](\d{2,})$/.exec(reference)) || [];
+      const ends = from && !/.T/.test(from) ? [from, from.replace(/\d+$/, to!)] : reference.match(IDS)!;
       for (const id of ends) {
         const index = this.find(id);
         if (index === undefined) found.unknown.push(id);

@@ -9,8 +9,6 @@ export interface Scope {
   file: string;
 }
 
-export const phaseNumbers = (text: string) => [...text.matchAll(/\bPhase (\d+(?:\.\d+)*)/gi)].map((match) => match[1]);
-
 export interface Side {
   tasks: number[];
   unknown: string[];
@@ -23,10 +21,10 @@ export function tasksMeant(text: string, { index, tasks }: Scope): Side {
   const { named, ranged, unknown } = index.resolve(text);
   if (named.length + ranged.length + unknown.length > 0)
     return { tasks: [...new Set([...named, ...ranged])], unknown, whole: false };
-  const stories = storiesIn(
-    text.replace(/US(\d+)\s*[-–]\s*US(\d+)/g, (_, low, high) => storyRange(Number(low), Number(high))),
-  );
-  const numbers = phaseNumbers(text);
+  const spread = (_: string, low: string, high: string) =>
+    Array.from({ length: Math.min(+high - +low + 1, 100) }, (_, step) => `US${+low + step}`).join(' ');
+  const stories = storiesIn(text.replace(/US(\d+)\s*[-–]\s*US(\d+)/g, spread));
+  const numbers = [...text.matchAll(/\bPhase (\d+(?:\.\d+)*)/gi)].map((match) => match[1]);
   if (stories.length + numbers.length === 0) return { tasks: [], unknown: [], whole: true };
   const inStoryPhase = new Set(tasks.flatMap(({ phase }) => phase.stories));
   const meant = ({ phase, story }: Scope['tasks'][number]) =>
@@ -35,8 +33,4 @@ export function tasksMeant(text: string, { index, tasks }: Scope): Side {
       : // A polish task tagged with a story is no part of what the next story waits for.
         stories.includes(story ?? '') && (phase.stories.length > 0 || !inStoryPhase.has(story!));
   return { tasks: tasks.flatMap((task, position) => (meant(task) ? [position] : [])), unknown: [], whole: true };
-}
-
-function storyRange(low: number, high: number): string {
-  return Array.from({ length: Math.min(high - low + 1, 100) }, (_, step) => `US${low + step}`).join(' ');
 }

@@ -60,7 +60,7 @@ export function headingOf({ heading, text, hidden }: Line): { title: string; dep
   // A quoted heading is a call-out.
   if (/^\s*>/.test(text)) return undefined;
   if (heading && (!heading.underlined || isPhaseTitle(heading.title))) return heading;
-  // Markdown misses a heading that follows an HTML tag without a blank line, or lacks its space.
+  // Markdown misses a heading that lacks its space.
   const typed = hidden ? null : /^(#{2,6})\s*(\p{L}.*)$/u.exec(text);
   if (typed) return { title: typed[2]!.trim(), depth: typed[1]!.length };
   const bold = hidden ? null : /^\*\*([^*]+)\*\*:?\s*$/.exec(text);

@@ -1,10 +1,12 @@
-import type { Line } from './outline.ts';
+import { indentOf, type Line } from './outline.ts';
 import { storiesIn } from './phases.ts';
-import { isDependencies, lineage, type Section } from './sections.ts';
+import { isCommentary, isDependencies, lineage, type Section } from './sections.ts';
 
 export interface Sentence {
   text: string;
   line: number;
+  /** Its heading is about parallel work. */
+  beside: boolean;
 }
 
 /** A line whose subject stands above it: in its parent bullet, or in its heading. */
@@ -19,22 +21,26 @@ const worded = (text: string) => text.replace(/^(?:dependencies|prerequisites?):
  * The prose about dependencies, one whole statement each: the Dependencies section, with its wrapped lines, nested
  * bullets, tables and drawings spelt out, and any "Depends on" line under a story's heading. `lines` leaves out tasks.
  */
-export function sentencesOf(lines: Line[], sections: (Section | undefined)[]): Sentence[] {
+export function sentencesOf(lines: Line[], sections: (Section | undefined)[], lastTask: number): Sentence[] {
   const found: Sentence[] = [];
   let header: string[] | undefined;
   let parents: { indent: number; text: string }[] = [];
   lines.forEach((line, at) => {
     const section = sections[line.number - 1];
-    const add = (text: string) => found.push({ text, line: line.number });
+    const add = (text: string) =>
+      found.push({ text, line: line.number, beside: /paral|並|并/i.test(section?.title ?? '') });
     const text = plain(line.text);
     if (!isDependencies(section)) {
       const story =
         NO_SUBJECT.test(text) && !line.hidden && lineage(section).findLast(({ title }) => storiesIn(title).length > 0);
       if (story) add(`${storiesIn(story.title).join(' ')}: ${worded(text)}`);
+      // Below the tasks, a line that opens with a story is about its order, whatever the heading's language.
+      else if (line.number > lastTask && /^(?:US|User Story )\d[^:]{0,40}:/.test(text) && !isCommentary(section))
+        add(text);
       return;
     }
     const above = lines[at - 1];
-    const indent = line.text.search(/\S|$/);
+    const indent = indentOf(line.text);
     const cells = !line.hidden && text.startsWith('|') ? text.split('|').slice(1) : undefined;
     header = cells && (header ?? cells);
     if (text !== '') parents = parents.filter((parent) => parent.indent < indent);
@@ -53,30 +59,16 @@ export function sentencesOf(lines: Line[], sections: (Section | undefined)[]): S
 
 function rowStatements(header: string[], cells: string[]): string[] {
   return header.flatMap((title, column) => {
-    const verb = /depend|require|blocked by|prereq|after|依/i.test(title)
-      ? 'depends on'
-      : /blocks/i.test(title) && 'blocks';
+    const verb = /depend|require|blocked|prereq|after|依/i.test(title) ? 'after' : /blocks/i.test(title) && 'blocks';
     return verb && column > 0 ? [`${cells[0]}: ${verb} ${cells[column] ?? ''}`] : [];
   });
 }
 
-/** A line of a drawing, with a lone downward arrow or a branch joined to where it comes from. */
+/** A line of a drawing. A lone downward arrow joins its neighbours, and a branch goes on from its fork. */
 function drawn(lines: Line[], at: number): string {
   const { text } = lines[at]!;
-  const isSingle = (line: Line | undefined) => line !== undefined && !/\S\s{3,}\S|[→>│]/.test(line.text);
-  if (/^\s*[↓▼]\s*$/.test(text) && isSingle(lines[at - 1]) && isSingle(lines[at + 1]))
-    return `${plain(lines[at - 1]!.text)} → ${plain(lines[at + 1]!.text)}`;
-  const column = /^[\s│]*[├└]─+[>→▶►]/.test(text) ? text.search(/[├└]/) : -1;
-  const fork =
-    column < 0
-      ? undefined
-      : lines.slice(Math.max(0, at - 30), at).findLast((line) => !'│├'.includes(line.text[column] ?? ' '));
-  const source =
-    fork?.text[column] === '┬'
-      ? fork.text
-          .slice(0, column)
-          .split(/[>→▶►]/)
-          .at(-1)!
-      : '';
-  return plain(source ? `${source.replace(/[\s─]+$/, '')} ${text.slice(column + 1)}` : text);
+  if (/^\s*[↓▼]\s*$/.test(text)) return `${lines[at - 1]?.text.trim()} → ${lines[at + 1]?.text.trim()}`;
+  const column = text.search(/[├└]─+[>→▶►]/);
+  const fork = lines.slice(Math.max(0, at - 30), at).findLast((line) => line.text[column] === '┬');
+  return plain(fork ? fork.text.slice(0, column).replace(/.*[>→▶►]/, '') + text.slice(column + 1) : text);
 }

@@ -2,44 +2,44 @@ import { type Diagnostic, didYouMean } from '../diagnostic.ts';
 import type { Declaration } from './declaration.ts';
 import { storiesIn } from './phases.ts';
 import { REFERENCE } from './references.ts';
-import { phaseNumbers, type Scope, type Side, tasksMeant } from './scope.ts';
+import { type Scope, type Side, tasksMeant } from './scope.ts';
 import type { Sentence } from './sentences.ts';
 
 const ARROW = '[-=─]+[>→▶►]|[→⇒➔➜]';
-const FORWARD = String.raw`${ARROW}|\b(?:(?:un)?blocks?|before|precedes?|then|prerequisites? (?:for|of)|(?:required|needed) by)\b|阻塞`;
-const BACKWARD = String.raw`\b(?:depends?(?: \w+ly| only)? (?:up)?on|dependent on|depends(?=:)|requires?|needs?|after|blocked by|waits? (?:for|on)|(?:cannot|must not) (?:start|begin) (?:until|before))\b|依赖|依賴|←`;
-const HINT = String.raw`\b(?:builds? (?:up)?on|extends|(?:re)?uses|enhances|modifies)\b`;
-const CONNECTOR = new RegExp(`(${FORWARD}|${BACKWARD}|${HINT})`, 'i');
+const FORWARD = String.raw`${ARROW}|\b(?:(?:un)?blocks?|before|precedes?|then|prerequisites? (?:for|of)|(?:required|needed) by)\b`;
+const BACKWARD = String.raw`\b(?:depends?(?: \w+ly| only)? (?:up)?on|dependent on|depends(?=:)|requires?|needs?|after|blocked by|waits? (?:for|on)|(?:cannot|must not) (?:start|begin) (?:until|before))\b|依[赖賴]|←`;
+const CONNECTOR = new RegExp(`(${FORWARD}|${BACKWARD})`, 'i');
 const IS_FORWARD = new RegExp(`^(?:${FORWARD})$`, 'i');
-const IS_HINT = new RegExp(`^(?:${HINT})$`, 'i');
-const COLUMNS = new RegExp(`^(?:${ARROW}).*\\s{2}(?:${ARROW})`);
-const HAS_TASK = new RegExp(REFERENCE);
+const OPENING = new RegExp(String.raw`^\P{L}*((?:(?:${REFERENCE}|(?:US|User Story )\d+)(?:[\s,+&/]|and)*)+)(.*)`, 'u');
 /** Advice and possibilities are not dependencies. */
 const HEDGE =
-  /\b(?:recommend\w*|suggest\w*|prioriti[sz]e|priority order|or sequential\w*|may|might|could|optional\w*|either|ideally|best|preferably|most \w+|if)\b/i;
+  /\b(?:recommend\w*|suggest\w*|priorit(?:i[sz]e|y order)|or sequential\w*|may|might|could|optional\w*|either|ideally|best|if)\b/i;
 const NEGATION = /(?:\b(?:no|not|never|nor|neither)\b|n't|不)(?:\s+\w+){0,2}\s*$/i;
+const APART = String.raw`\b(?:no|not|without|paral\w+|independent\w*|alongside|concurrent\w*)\b|並[列行]|并行`;
+const GAP = /[│┐┘┤┬┴├└]|\s{4,}(?=\S)/;
 /** What follows these words is no longer part of the list of things waited for. */
-const LIST_END =
-  /\b(?:but|not|no|parallel\w*|independent\w*|alongside|concurrent\w*|while|whereas|otherwise|since|because|may|can)\b|並列|并行|[│┐┘┤┬┴├└]|\s{4,}/i;
-const BESIDE = /\b(?:parallel|alongside) (?:with|to)\b/i;
+const LIST_END = new RegExp(`${APART}|\\b(?:but|while|since|because|may|can)\\b|${GAP.source}`, 'i');
+/** Words by which a mention is known to be no dependency. */
+export const UNBOUND = new RegExp(`${HEDGE.source}|${APART}|[∥‖]`, 'i');
 const NEW_CLAUSE = /(?<=\b[a-z]+\s*),|\bbut\b/;
 const NEW_SUBJECT = /(?:,\s*and|,|\band)\s+(?:T\d\S*|US\d+)\s*$/;
-/** Arrows without spaces bind more tightly than a comma, so "T001→T003, T002→T004" is two chains. */
-const TIGHT_CHAINS = new RegExp(String.raw`(?<=(?:${ARROW})${REFERENCE}),(?=\s+${REFERENCE}(?:${ARROW}))`, 'g');
-const CLAUSE_END = /[;·•。]|\s\|\s|\.\s|\s(?:[-–—]|--)\s(?!T\d)/;
+export const CLAUSE_END = /[;·•。]|\s\|\s|\.\s|\s(?:[-–—]|--)\s(?!T\d)/;
 
-/** Reads the plain statements of the Dependencies section: arrows, "blocks", "before", "depends on", and tables. */
+/** Reads plain statements: arrows, "blocks", "before" and "depends on". */
 export function readStatements(sentences: Sentence[], scope: Scope) {
   const declarations: Declaration[] = [];
   const warnings: Diagnostic[] = [];
-  for (const { text, line } of sentences) {
-    for (const { before, after, hint, arrow } of relations(text)) {
+  for (const { text, line, beside } of sentences) {
+    const known = declarations.length;
+    const found = relations(text);
+    for (const { before, after, arrow } of found) {
       const [first, second] = [before, after].map((side) => tasksMeant(side, scope)) as [Side, Side];
-      if (first.tasks.length + first.unknown.length === 0 || second.tasks.length + second.unknown.length === 0)
-        continue;
-      if (hint && !(first.whole && second.whole)) continue;
-      // In prose an arrow means "depends on" as often as "comes before". Only a bare one may reverse document order.
-      if (arrow && first.tasks[0]! > second.tasks[0]! && !isBare(text)) {
+      if ([first, second].some(({ tasks, unknown }) => tasks.length + unknown.length === 0)) continue;
+      // Only a plain sentence may reverse the list. In others an arrow means "depends on" as often as "comes before".
+      if (
+        first.tasks[0]! > second.tasks[0]! &&
+        (arrow ? !isBare(text) : !first.whole && (found.length > 1 || UNBOUND.test(text)))
+      ) {
         const after = first.tasks.filter((task) => task > second.tasks.at(-1)!);
         declarations.push({ before: second.tasks, after, line, kind: 'hint' });
         continue;
@@ -54,14 +54,32 @@ export function readStatements(sentences: Sentence[], scope: Scope) {
       const [narrow, wide] = first.tasks.length <= second.tasks.length ? [first, second] : [second, first];
       const shared = new Set(narrow.tasks);
       wide.tasks = wide.tasks.filter((task) => !shared.has(task));
-      declarations.push({ before: first.tasks, after: second.tasks, line, kind: hint ? 'hint' : 'statement' });
+      const stated = { line, kind: 'statement', prose: text.trim() } as const;
+      if (/\brespectively\b/.test(text) && first.tasks.length === second.tasks.length)
+        declarations.push(
+          ...first.tasks.map((task, at) => ({ before: [task], after: [second.tasks[at]!], ...stated })),
+        );
+      else declarations.push({ before: first.tasks, after: second.tasks, ...stated });
     }
+    if (declarations.length === known && !beside) declarations.push(...unread(text, line, scope));
   }
   return { declarations, warnings };
 }
 
+/** A line that is not understood keeps what it opens with in list order with whatever else it names. */
+function unread(text: string, line: number, scope: Scope): Declaration[] {
+  const [, head = '', rest = ''] = OPENING.exec(text) ?? [];
+  const own = tasksMeant(head, scope).tasks;
+  if (own.length === 0 || GAP.test(text)) return [];
+  const clauses = rest.replace(/\bbut\b|\((?=[a-z])/g, ';').split(CLAUSE_END);
+  const others = clauses.flatMap((clause) => (UNBOUND.test(clause) ? [] : tasksMeant(clause, scope).tasks));
+  const [before, after] = [others.filter((task) => task < own[0]!), others.filter((task) => task > own.at(-1)!)];
+  const sides = before.length > 0 ? { before, after: own } : { before: own, after };
+  return before.length + after.length > 0 ? [{ ...sides, line, kind: 'hint' }] : [];
+}
+
 /** Splits a sentence into pairs of what comes before and what comes after. */
-function relations(sentence: string): { before: string; after: string; hint?: boolean; arrow?: boolean }[] {
+function relations(sentence: string): { before: string; after: string; arrow?: boolean }[] {
   // A parenthesis holds a list of tasks, a dependency of its own, or a remark.
   const text = sentence.replace(/[(（]([^()（）]*)[)）]/g, (_, inside: string) =>
     /^(?:T\d|US\d|Phase \d|after |depends on |requires )/i.test(inside) &&
@@ -70,39 +88,39 @@ function relations(sentence: string): { before: string; after: string; hint?: bo
       ? ` ${inside} `
       : ' ',
   );
-  // A line of a diagram that starts with an arrow continues chains from above, perhaps in several columns.
-  if (COLUMNS.test(text)) return [];
   const label = /^([^:：]*)[:：]/.exec(text)?.[1] ?? '';
-  if (/\(or\b/.test(sentence) || HEDGE.test(label) || /^\W*within\b[^:]*\bafter\b/i.test(label)) return [];
+  if (HEDGE.test(label)) return [];
   // "Within US1" names a place, not something that waits.
   let subject = CONNECTOR.test(label) || /^\W*within\b/i.test(label) ? '' : label;
   const found = [];
-  for (const clause of (subject ? text.slice(label.length + 1) : text).replace(TIGHT_CHAINS, ';').split(CLAUSE_END)) {
-    const parts = clause.replace(/(\S+?)\s*(?:の?完了後|に依存|完成后)/g, ' after $1 ').split(CONNECTOR);
+  for (const clause of (subject ? text.slice(label.length + 1) : text)
+    .replace(/(→\S+), (?=\S+→)/g, '$1;')
+    .split(CLAUSE_END)) {
+    const parts = clause.split(CONNECTOR);
     for (let at = 1; at < parts.length; at += 2) {
       const [left, connector, right] = parts.slice(at - 1, at + 2) as [string, string, string];
-      if (HEDGE.test(left) || /\b(?:single[- ]developer|solo)\b/i.test(right)) break;
+      if (HEDGE.test(left)) break;
       if (NEGATION.test(left)) continue;
       // In "T002 depends on T001 and T003 depends on both", T003 belongs to the second verb.
-      const object = (takesSubject(parts[at + 2]) ? right.replace(NEW_SUBJECT, '') : right).split(LIST_END)[0]!;
+      const object = (/\p{L}/u.test(parts[at + 2] ?? '') ? right.replace(NEW_SUBJECT, '') : right).split(LIST_END)[0]!;
       if (IS_FORWARD.test(connector)) {
         // In "T001→T002 alongside T003→T004" a new chain starts after the word that ends a list.
-        const own =
-          at > 1 ? (left.split(LIST_END).findLast(namesSomething) ?? '') : left.split(/[│┤┬┴├└]|\s{4,}(?=\S)/).at(-1)!;
+        const own = (at > 1 ? left.split(LIST_END).findLast(namesSomething) : left.split(GAP).at(-1)) ?? '';
         const isArrow = !/\p{L}/u.test(connector);
-        found.push({ before: namesSomething(own) || isArrow ? own : subject, after: object, arrow: isArrow });
+        // A label is the subject of "T001: blocks T002", but only the topic of "US1: T001; then T002".
+        const labelled = !namesSomething(own) && !isArrow && !/then/i.test(connector);
+        found.push({ before: labelled ? subject : own, after: object, arrow: isArrow });
       } else {
         // In "US3 depends on US1 and requires US2" the second verb has the first one's subject.
         const own =
-          at === 1 ? left.split(NEW_CLAUSE).findLast(namesSomething)?.split(BESIDE)[0] : NEW_SUBJECT.exec(left)?.[0];
+          at === 1 ? left.split(NEW_CLAUSE).findLast(namesSomething)?.split(LIST_END)[0] : NEW_SUBJECT.exec(left)?.[0];
         if (own && namesSomething(own)) subject = own;
-        found.push({ before: object, after: subject, hint: IS_HINT.test(connector) });
+        found.push({ before: object, after: subject });
       }
     }
   }
   return found;
 }
 
-const takesSubject = (connector: string | undefined) => connector !== undefined && /\p{L}/u.test(connector);
-const isBare = (sentence: string) => !/\p{L}{3}/u.test(sentence.replace(/\([^()]*\)|^[^:]*:|User Story/g, ''));
-const namesSomething = (text: string) => HAS_TASK.test(text) || storiesIn(text).length + phaseNumbers(text).length > 0;
+const isBare = (sentence: string) => !/\p{L}{3}|,.*[→>]/u.test(sentence.replace(/\([^()]*\)|^[^:]*:|User Story/g, ''));
+const namesSomething = (text: string) => /\b(?:T(?:ASK)?-?|Phase )\d/i.test(text) || storiesIn(text).length > 0;

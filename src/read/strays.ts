@@ -1,4 +1,5 @@
 import { type Diagnostic, Refusal } from '../diagnostic.ts';
+import { some } from '../wording.ts';
 import { type Entry, MORE_IDS } from './entries.ts';
 import type { Line } from './outline.ts';
 import { findPaths } from './paths.ts';
@@ -8,19 +9,17 @@ import { boxOf, ID, isTicked, readTaskLine } from './task-line.ts';
 
 const EXAMPLE = '"- [ ] T001 Create the model in src/model.ts"';
 
-const TABLE_TASK = new RegExp(String.raw`^\s*\|(?=.*\[ \])(?:\s*\[ \]\s*\|?)?[\s*]*(${ID})`);
-
 /** An id that opens a paragraph or a table row, with words after it. */
-const LOOSE_TASK = new RegExp(String.raw`^[\s|*]*(${ID})[\s|*:]+\S`);
+const LOOSE_TASK = new RegExp(String.raw`^[\s|*]*(?:\| ?\[ \][\s|*]*)?(${ID})[\s|*:]+\S`);
 
 /** Reports what looks like work but is not planned, or is planned on a guess, so that no task is lost silently. */
 export function strays(lines: Line[], sections: (Section | undefined)[], entries: Entry[], file: string): Diagnostic[] {
   const ids = new Set(entries.map((entry) => entry.id));
   const taken = new Set(entries.flatMap((entry) => [entry.line, ...entry.body.map((line) => line.number)]));
   const sectionOf = (line: Line) => sections[line.number - 1];
-  const hiddenTasks = lines.filter((line) => {
-    const task = line.hidden && readTaskLine(line.raw);
-    return task && task.shape === 'box' && !ids.has(task.id);
+  const hiddenTasks = lines.filter(({ hidden, raw }) => {
+    const task = hidden && readTaskLine(raw);
+    return task?.shape === 'box' && !ids.has(task.id);
   });
   const open = lines.find((line) => line.unclosed);
   if (open && hiddenTasks.some((line) => line.number > open.number)) {
@@ -33,22 +32,17 @@ export function strays(lines: Line[], sections: (Section | undefined)[], entries
     throw new Refusal({ code: 'merge-conflict', file, line: conflict.number, message, fix: 'Resolve it first.' });
   }
 
-  const boxes = lines.filter((line) => {
-    return !line.hidden && !taken.has(line.number) && boxOf(line.text).mark !== undefined && !readTaskLine(line.text);
-  });
+  const markOf = ({ hidden, text }: Line) => (hidden || readTaskLine(text) ? undefined : boxOf(text).mark);
+  const boxes = lines.filter((line) => !taken.has(line.number) && markOf(line) !== undefined);
   if (entries.length === 0) throw noTasks(boxes, hiddenTasks, file);
 
   const working = new Set(entries.map((entry) => entry.section));
   const inPhase = (section: Section | undefined) =>
     working.has(section) || (!isCommentary(section) && lineage(section).some(({ title }) => isPhaseTitle(title)));
-  const taskDepths = new Set(entries.map((entry) => lines[entry.line - 1]!.heading?.depth));
-  const lettered = lines.filter(
-    ({ heading }) => heading && taskDepths.has(heading.depth) && /^\P{L}*T[A-Z]+[.:]/u.test(heading.title),
-  );
   const index = new IdIndex([...ids]);
   const loose = lines.filter((line) => {
-    const id = !line.hidden && !TABLE_TASK.test(line.text) && LOOSE_TASK.exec(line.text)?.[1];
-    return id && index.find(id) === undefined && !isCommentary(sectionOf(line));
+    const id = !line.hidden && LOOSE_TASK.exec(line.text)?.[1];
+    return id && index.find(id) === undefined && (line.text.includes('[ ]') || !isCommentary(sectionOf(line)));
   });
   // Inside a task, a box with another's id may be a reminder. One that brings a file of its own is more likely a slip.
   const textOf = new Map(entries.map(({ id, description }) => [id, description]));
@@ -62,90 +56,47 @@ export function strays(lines: Line[], sections: (Section | undefined)[], entries
   const oddMarks = entries.filter(({ mark, line }) =>
     mark === undefined ? /[✅✓✔☑☒]/u.test(lines[line - 1]!.text) : mark !== '' && !isTicked(mark),
   );
-  const numbers = (group: Line[]) => group.map((line) => line.number);
-  const warn = (code: string, at: number[], message: string, fix: string): Diagnostic[] => {
-    const more =
-      at.length > 1
-        ? ` Also on line ${at.slice(1, 6).join(', ')}${at.length > 6 ? ` and ${at.length - 6} more` : ''}.`
-        : '';
-    return at.length > 0 ? [{ code, file, line: at[0]!, message: message + more, fix }] : [];
+  const leftOpen = entries.flatMap(({ mark, body }) => body.filter((line) => isTicked(mark) && markOf(line) === ''));
+  const found: Diagnostic[] = [];
+  const warn = (code: string, at: (Line | Entry)[], message: string, fix: string) => {
+    const [line, ...others] = at.map((place) => ('line' in place ? place.line : place.number));
+    const more = others.length > 0 ? ` Also on line ${some(others.map(String), 5)}.` : '';
+    if (line) found.push({ code, file, line, message: message + more, fix });
   };
-  return [
-    ...warn(
-      'no-id',
-      numbers([...boxes.filter((line) => inPhase(sectionOf(line))), ...lettered]),
-      'This stands among the tasks but has no task id, so it is not planned.',
-      'Start it with an unused task id if it is work to do.',
-    ),
-    ...warn(
-      'hidden-task',
-      numbers(hiddenTasks.filter((line) => line.hidden === 'fence' && !isCommentary(sectionOf(line)))),
-      'This task is inside a code fence, so it is not planned.',
-      'Move it out if it is work to do.',
-    ),
-    ...warn(
-      'hidden-task',
-      numbers(lines.filter((line) => !line.hidden && !ids.has(TABLE_TASK.exec(line.text)?.[1] ?? entries[0]!.id))),
-      'This task is a row of a table, so it is not planned.',
-      `Write it as ${EXAMPLE} if it is work to do.`,
-    ),
-    ...warn(
-      'hidden-task',
-      numbers(loose),
-      'This line starts with a task id but is no list item, so it is not planned as a task.',
-      `Write it as ${EXAMPLE} if it is work to do.`,
-    ),
-    ...warn(
-      'repeated-id',
-      numbers(repeated),
-      'This box has the id of another task, so it is read as part of the task above it.',
-      'Give it an unused id if it is a task of its own.',
-    ),
-    ...warn(
-      'several-ids',
-      entries.filter(({ description }) => MORE_IDS.test(description)).map((entry) => entry.line),
-      'This line names several ids. It is planned as one task, under the first.',
-      'Give each task its own line.',
-    ),
-    ...warn(
-      'struck-out',
-      entries
-        .filter(({ id, mark, line }) => !isTicked(mark) && lines[line - 1]!.text.split(id)[0]!.includes('~~'))
-        .map((entry) => entry.line),
-      'This task is struck out but not ticked, so it is planned.',
-      'Delete the line if it is not to be done.',
-    ),
-    ...warn(
-      'unknown-mark',
-      oddMarks.map((entry) => entry.boxLine),
-      `${oddMarks[0]?.id} is marked with something other than [x], so it counts as pending.`,
-      'Tick it with [x] if it is done.',
-    ),
-    ...warn(
-      'no-box',
-      entries.filter(({ shape, mark }) => shape === 'bullet' && mark === undefined).map((entry) => entry.line),
-      'This task has no checkbox. It counts as pending and gets a box when it is ticked.',
-      'Remove its id if it is not a task.',
-    ),
-  ];
+  const lettered = lines.filter(
+    ({ heading }) => /^\P{L}*T[A-Z]{1,3}[.:]/u.test(heading?.title ?? '') && entries[0]!.shape === 'heading',
+  );
+  const idless = [...boxes.filter((line) => inPhase(sectionOf(line))), ...lettered];
+  const fenced = hiddenTasks.filter((line) => line.hidden === 'fence' && !isCommentary(sectionOf(line)));
+  const several = entries.filter(({ description }) => MORE_IDS.test(description));
+  const struck = entries.filter(
+    ({ id, mark, line }) => !isTicked(mark) && lines[line - 1]!.text.split(id)[0]!.includes('~~'),
+  );
+  const boxless = entries.filter(({ shape, mark }) => shape === 'bullet' && mark === undefined);
+  warn('no-id', idless, 'This has no task id, so it is not planned.', 'Give it an unused id if it is work to do.');
+  warn('hidden-task', fenced, 'This task is inside a code fence, so it is not planned.', 'Move it out to plan it.');
+  warn('hidden-task', loose, 'This task is no list item, so it is not planned.', `Write it as ${EXAMPLE}.`);
+  warn('repeated-id', repeated, 'This id is taken, so the box is part of the task above.', 'Give it an unused id.');
+  warn('several-ids', several, 'These ids are planned as one task, under the first.', 'Give each its own line.');
+  warn('struck-out', struck, 'This task is struck out but not ticked.', 'Delete the line if it is not to be done.');
+  warn('unknown-mark', oddMarks, 'This mark is not [x], so the task is pending.', 'Tick it with [x] if it is done.');
+  warn('open-boxes', leftOpen, 'This box is open, but its task is ticked.', 'Tick it, or untick the task.');
+  warn('no-box', boxless, 'This task has no checkbox, so it is pending.', 'Remove its id if it is not a task.');
+  return found;
 }
 
-function noTasks(boxes: Line[], hiddenTasks: Line[], file: string): Refusal {
-  const refuse = (line: number, message: string, fix: string) =>
-    new Refusal({ code: 'no-tasks', file, line, message, fix });
-  if (hiddenTasks[0]) {
-    return refuse(
-      hiddenTasks[0].number,
-      `No tasks: they are all inside a ${hiddenTasks[0].hidden}.`,
-      'Move them out of it.',
-    );
-  }
-  if (boxes[0]) {
-    return refuse(
-      boxes[0].number,
-      'No tasks: the checkboxes have no task ids.',
-      `Start each with an id, as in ${EXAMPLE}.`,
-    );
-  }
-  return refuse(1, 'No tasks: no line starts with a task id.', `Write each task as ${EXAMPLE}.`);
+function noTasks([box]: Line[], [hidden]: Line[], file: string): Refusal {
+  const message = hidden
+    ? `they are all inside a ${hidden.hidden}`
+    : box
+      ? 'the checkboxes have no task ids'
+      : 'no line starts with a task id';
+  const fix = hidden ? 'Move them out of it.' : `Write each task as ${EXAMPLE}.`;
+  return new Refusal({
+    code: 'no-tasks',
+    file,
+    line: (hidden ?? box)?.number ?? 1,
+    message: `No tasks: ${message}.`,
+    fix,
+  });
 }

@@ -1,5 +1,5 @@
-/** `T001`, `T6`, `T023a`, `T019.2`, `T019-b`, `T-001`, `TASK-001`. */
-export const ID = String.raw`T(?:ASK)?-?\d+(?:(?:[a-z]{1,2}|[A-Z])\d*)?(?:\.\d+[a-z]?)*(?:-[a-z]\d*|-\d(?![\d.]))?(?![A-Za-z\d])`;
+/** `T001`, `T6`, `T023a`, `T019.2`, `T019-b`, `T-001`, `TASK-007-001`. */
+export const ID = String.raw`T(?:(?:ASK)?-\d+(?:-\d+)*|(?:ASK)?\d+)(?:(?:[a-z]{1,2}|[A-Z])\d*)?(?:\.\d+[a-z]?)*(?:-[a-z]\d*|-\d(?![\d.]))?(?![A-Za-z\d])`;
 
 /** An asterisk right before a word is emphasis. */
 const BULLET = String.raw`(?:[-+•–]|\*(?=[\s\[])|\d+[.)])`;

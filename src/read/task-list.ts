@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { type Diagnostic, Refusal } from '../diagnostic.ts';
+import { NO_REPOSITORY, type Repository } from '../repository.ts';
 import type { Declaration } from './declaration.ts';
 import { type Entry, findEntries, isTaskHeading } from './entries.ts';
-import { installedFiles } from './installs.ts';
+import { refuseTooDeep, refuseTooMany } from './limits.ts';
 import { readNotes } from './notes.ts';
-import { LINE_BREAK, type Line, outline } from './outline.ts';
-import { findPaths } from './paths.ts';
+import { indentOf, type Line, outline } from './outline.ts';
+import { findPaths, type Places } from './paths.ts';
 import { type Phase, phasesOf, storiesIn } from './phases.ts';
 import { IdIndex } from './references.ts';
 import { type Section, sectionsOf } from './sections.ts';
@@ -15,8 +16,6 @@ import { strays } from './strays.ts';
 import { isTicked, readTaskLine } from './task-line.ts';
 import { type Traits, traitsOf } from './traits.ts';
 import { readFiles } from './writes.ts';
-
-export const MAX_TASKS = 5000;
 
 export interface Task extends Traits {
   id: string;
@@ -34,16 +33,17 @@ export interface Task extends Traits {
   done: boolean;
   writes: string[];
   reads: string[];
-  installs: boolean;
   /** From a `(skill: name)` note. */
   skill: string | undefined;
-  /** Of its text, without regard to boxes and spacing. */
+  /** Of its text, without regard to boxes, comments and spacing. Stored plans and reviews depend on it. */
   hash: string;
 }
 
 export interface TaskList {
   /** The name to use in messages. */
   file: string;
+  markdown: string;
+  repository: Repository;
   tasks: Task[];
   index: IdIndex;
   declarations: Declaration[];
@@ -52,93 +52,76 @@ export interface TaskList {
 
 export const sha256 = (text: string) => createHash('sha256').update(text).digest('hex');
 
-export function readTaskList(markdown: string, file: string): TaskList {
-  refuseTooMany(
-    markdown.split(LINE_BREAK).flatMap((text, at) => (readTaskLine(text)?.shape === 'box' ? [at + 1] : [])),
-    2,
-    file,
-  );
+export function readTaskList(markdown: string, file: string, repository = NO_REPOSITORY): TaskList {
   const lines = outline(markdown);
+  refuseTooDeep(lines, file);
+  const boxes = lines.filter(({ text }) => readTaskLine(text)?.shape === 'box').map(({ number }) => number);
+  refuseTooMany(boxes, 2, file);
   const sections = sectionsOf(lines, isTaskHeading);
   const entries = findEntries(lines, sections, file);
-  refuseTooMany(
-    entries.map((entry) => entry.line),
-    1,
-    file,
-  );
+  const starts = entries.map((entry) => entry.line);
+  refuseTooMany(starts, 1, file);
   const warnings = strays(lines, sections, entries, file);
 
   const phases = phasesOf(entries);
-  const roots = topFolders(entries);
-  const tasks = entries.map((entry, at) => toTask(entry, phases[at]!, roots));
+  const paths = entries.flatMap((entry) => findPaths(proseOf(entry)));
+  const roots = new Set(paths.flatMap(({ path }) => /^[^/]+(?=\/.*\.\w+$)/.exec(path) ?? []));
+  const places = { ...repository, roots };
+  const tasks = entries.map((entry, at) => toTask(entry, lines[entry.line - 1]!, phases[at]!, places));
   const index = new IdIndex(tasks.map((task) => task.id));
   const scope = { index, tasks, file };
   const notes = readNotes(entries, scope);
   if (notes.errors.length > 0) throw new Refusal(notes.errors);
   const taken = new Set(entries.flatMap((entry) => [entry.line, ...entry.body.map((line) => line.number)]));
   const prose = lines.filter((line) => !taken.has(line.number));
-  const statements = readStatements(sentencesOf(prose, sections), scope);
+  const statements = readStatements(sentencesOf(prose, sections, starts.at(-1)!), scope);
   return {
-    file,
-    tasks,
-    index,
+    ...{ file, markdown, repository, tasks, index },
     declarations: [...notes.declarations, ...statements.declarations],
     warnings: [...warnings, ...notes.warnings, ...statements.warnings],
   };
 }
 
-/** Before parsing, lines may still turn out to be recaps or examples, so that first count has some `slack`. */
-function refuseTooMany(lines: number[], slack: number, file: string): void {
-  if (lines.length <= MAX_TASKS * slack) return;
-  const message = `The file has more than ${MAX_TASKS.toLocaleString('en')} tasks.`;
-  throw new Refusal({ code: 'too-many-tasks', file, line: lines[MAX_TASKS]!, message, fix: 'Split the feature.' });
-}
-
 const proseOf = ({ description, body }: Entry) =>
   [description, ...body.filter((line) => !line.hidden).map((line) => line.text)].join('\n');
-
-function topFolders(entries: Entry[]): Set<string> {
-  const paths = entries.flatMap((entry) => findPaths(proseOf(entry)));
-  return new Set(paths.flatMap(({ path }) => /^[^/]+(?=\/.*\.\w+$)/.exec(path) ?? []));
-}
 
 /** A line that is no longer the wrapped rest of a task's opening sentence: a blank, a sub-bullet, a label or a quote. */
 const ENDS_SENTENCE = /^\s*(?:$|[-*+]\s|---|\d+[.)]\s|\*\*|[>|#]|\p{Lu}[\w ]{0,20}:)/u;
 
-function toTask(entry: Entry, phase: Phase, roots: Set<string>): Task {
+function toTask(entry: Entry, first: Line, phase: Phase, places: Places): Task {
   const { id, line, boxLine, section, tags } = entry;
   const wrapped =
     entry.shape === 'heading'
       ? 0
       : [...entry.body, undefined].findIndex((row) => !row || row.hidden || ENDS_SENTENCE.test(row.text));
-  const description = [entry.description, ...entry.body.slice(0, wrapped).map((row) => row.text.trim())]
-    .join(' ')
-    .trim();
+  const opening = (head: string, key: 'text' | 'raw') =>
+    [head, ...entry.body.slice(0, wrapped).map((row) => row[key].trim())].join(' ').trim();
+  const description = opening(readTaskLine(first.raw)?.description ?? entry.description, 'raw');
+  const summary = opening(entry.description, 'text').replace(/\s+/g, ' ').slice(0, 400);
   const prose = proseOf(entry);
-  const summary = description.replace(/\s+/g, ' ').slice(0, 400);
-  const { writes, reads } = readFiles(prose, roots);
-  const installed = installedFiles(summary, prose);
-  const unnamed = (installed ?? []).filter((name) => !writes.some((path) => path.endsWith(name)));
-  const details = detailsOf(entry.body.slice(wrapped));
-  const wording = [...tags, entry.description, detailsOf(entry.body).replace(/\[[xX ]?\]/g, '')].join(' ');
+  const { writes, reads } = readFiles(prose, places);
+  // A comment that is not indented stands between list items.
+  const apart = (!first.heading && entry.body.find((row) => row.raw.startsWith('<!--'))?.number) || Infinity;
+  const rows = entry.body.slice(wrapped).filter((row) => row.hidden !== 'comment' || row.number < apart);
+  const details = detailsOf(rows.map((row) => row.raw));
+  const visible = entry.body.filter((row) => row.hidden !== 'comment').map((row) => row.text);
+  const wording = [...tags, entry.description, detailsOf(visible).replace(/\[[xX ]?\]/g, '')].join(' ');
   return {
     ...traitsOf(summary, tags, writes),
-    ...{ id, description, details, line, boxLine, phase, section, reads },
+    ...{ id, description, details, line, boxLine, phase, section, writes, reads },
     story: storiesIn(tags.join(' '))[0] ?? phase.stories[0] ?? null,
     parallel: tags.some((tag) => tag.toUpperCase() === 'P'),
     done: isTicked(entry.mark),
-    writes: [...new Set([...writes, ...unnamed])],
-    installs: installed !== undefined,
     skill: /(?:\(|\([^()]*[,;])\s*skill\s*:\s*[`'"]?([^\n,;()`'"]+)/i.exec(prose)?.[1]?.trim() || undefined,
     hash: sha256(wording.normalize('NFC').replace(/\s+/g, ' ').trim()).slice(0, 12),
   };
 }
 
 /** The body as written, without its common indentation or a rule that closes it. */
-function detailsOf(body: Line[]): string {
-  const rows = body.filter((line) => line.hidden !== 'comment').map((line) => line.text.trimEnd());
+function detailsOf(body: string[]): string {
+  const rows = body.map((row) => row.trimEnd());
   while (rows.length > 0 && /^(?:-{3,})?$/.test(rows.at(-1)!)) rows.pop();
-  const indent = rows.reduce((least, row) => (row ? Math.min(least, row.search(/\S/)) : least), Infinity);
+  const indent = rows.reduce((least, row) => (row ? Math.min(least, indentOf(row)) : least), Infinity);
   return rows
     .map((row) => row.slice(indent))
     .join('\n')

@@ -1,6 +1,6 @@
 import { isTestPath } from './path-words.ts';
 
-/** What kind of work a task is, as far as its words tell. */
+/** The kind of a task, as its words tell it. */
 export interface Traits {
   /** Its first word, in lower case. */
   verb: string;
@@ -11,40 +11,31 @@ export interface Traits {
   manual: boolean;
   /** It writes tests and nothing else. */
   test: boolean;
+  installs: boolean;
 }
 
-interface Wording {
-  /** The opening sentence, from its verb on. */
-  text: string;
-  verb: string;
-  /** Everything that it names. */
-  paths: string[];
-  /** Of those, the single files. */
-  files: string[];
-}
+/** The opening sentence from its verb on, all the paths that the task writes, and the single files among them. */
+type Wording = { text: string; verb: string; paths: string[]; files: string[] };
 
 const any = (...patterns: string[]) => new RegExp(patterns.join('|'), 'i');
 
-const PREAMBLE = /^(?:\P{L}|after T\d[^a-z]*(?:and T\d[^a-z]*)*,|(?:manually|finally|then|optionally)\b)+/iu;
+const PREAMBLE =
+  /^(?:\((?:skill\s*:|depends on|after)[^()]*\)|\P{L}|after T\d[^a-z]*(?:and T\d[^a-z]*)*,|(?:manually|finally|then|optionally)\b)+/iu;
 const BUILDS = /^(?:create|write|implement|add|configure|set|setup|define|document|install|update|extend|author|wire)$/;
 
 /** Commands that read or rewrite the whole tree unless they are given a file. Lower case only: Black is a colour. */
 const TOOLS = [
   '(?:npm|pnpm|yarn|bun)(?: run)? (?:test|lint|build|format|typecheck|type-check|check)',
-  'cargo (?:test|fmt|build|nextest)|go (?:fmt|vet|(?:test|build) \\./\\.\\.\\.)|dotnet (?:test|build|format)',
+  'cargo (?:test|fmt|build)|go (?:fmt|vet|(?:test|build) \\./\\.\\.\\.)|dotnet (?:test|build|format)',
   '(?:flutter|dart) (?:test|analyze|format)|mvn (?:test|verify)|gradlew? (?:test|build|check)|(?:make|just) (?:test|check|lint|fmt|ci)',
-  'pytest|ruff|mypy|pylint|flake8|isort|black|eslint|prettier|biome|oxlint|oxfmt|tsc|clippy|rustfmt|gofmt|golangci-lint|rubocop',
+  'pytest|ruff|mypy|pylint|flake8|isort|black|eslint|prettier|biome|tsc|clippy|rustfmt|gofmt|golangci-lint|rubocop',
 ].join('|');
 const TOOL = new RegExp(String.raw`(?<![\w./-])(?:${TOOLS})(?![\w./-])`);
 
 /** In backticks a command is whole: without a path of its own it takes in the tree, whatever the text goes on to name. */
-const runsBareTool = (text: string) =>
-  [...text.matchAll(/`([^`]+)`/g)].some(
-    ([, command]) =>
-      TOOL.exec(command!)?.index === 0 && /^(?:\s+(?:check|format|\.|--[\w-]+))*$/.test(command!.replace(TOOL, '')),
-  );
+const BARE_TOOL = new RegExp(`^[Rr]un (?=\`).*\`(?:${TOOLS})(?: (?:check|format|\\.|--[\\w-]+))*\``);
 
-const CHECKS = /^(?:verify|re-?verify|confirm|review|audit|inspect|investigate|smoke(?:-test)?|spot-check|manual)$/;
+const CHECKS = /^(?:(?:re-?)?verify|confirm|review|audit|inspect|investigate|smoke(?:-test)?|manual)$/;
 /** These may as well describe what code is to do: "Check the token in src/auth.ts", "Validate the input in src/form.ts". */
 const CHECKS_OR_BUILDS =
   /^(?:run|re-?run|execute|perform|check|validate|measure|analy[sz]e|profile|benchmark|read|walk|final|full|lint|typecheck)$/;
@@ -56,7 +47,7 @@ const RUNS = any(
   String.raw`\b(?:end-to-end|quickstart|by running|(?:tests?|build|lint|checks?|CI) (?:\w+ )?(?:pass|succeed))`,
 );
 const ALSO_BUILDS = any(
-  String.raw`(?:\band|\bthen|[;,]) (?:write|add|create|implement|update|record|document|generate|produce|promote|remove|delete|extend|refactor)\b(?! (?:any|if|as needed))`,
+  String.raw`(?:\band|\bthen|[;,]) (?:write|add|create|implement|update|record|document|generate|remove|delete|extend|refactor)\b(?! (?:any|if|as needed))`,
   String.raw`^\w+ and (?:fix|correct|improve)\b(?! (?:any|if|as needed))`,
 );
 
@@ -85,7 +76,7 @@ const SWEEPS = any(
 
 function isWholeTree({ text, verb, paths, files }: Wording, checks: boolean): boolean {
   if (BUILDS.test(verb)) return paths.length === 0 && EVERYWHERE.test(text);
-  // A tool pointed at a source folder still sees every lane's half-written files; one pointed at a file does not.
+  // A tool pointed at a source folder still sees half-written files; one pointed at a file does not.
   const aimed = files.length > 0 || paths.some((path) => isTestPath(path) && path.split('/').length > 2);
   if (
     EVERYWHERE.test(text) ||
@@ -93,7 +84,7 @@ function isWholeTree({ text, verb, paths, files }: Wording, checks: boolean): bo
   )
     return true;
   const runs = checks || /^run$|[^\p{Script=Latin}-]/u.test(verb);
-  if (runs && /^(?:re-?)?run `/i.test(text) && runsBareTool(text)) return true;
+  if (runs && BARE_TOOL.test(text)) return true;
   return !aimed && (SWEEPS.test(text) || (runs && TOOL.test(text)));
 }
 
@@ -102,15 +93,36 @@ const MANUAL = any(
   String.raw`(?<!\b(?:document|describe) (?:the )?)\bmanual(?:ly)? (?:\w+ )?(?:test|verif|check|QA|validat|review|inspect|walk|smoke|confirm)`,
   String.raw`\b(?:test|verify|check|validate|confirm)\b.{0,80}\b(?:manually|by hand)\b`,
   String.raw`\bon (?:a |an )?(?:real|physical|actual) (?:\w+ )?(?:device|phone|hardware)`,
-  String.raw`\b(?:get|obtain|request|await)\b.{0,40}\b(?:approval|sign-?off|maintainer's|owner's)|\b(?:usability|user acceptance) test`,
-  '手動で?(?:テスト|確認|検証|スモーク)|手动(?:测试|验证)|手動(?:測試|驗證)|実機',
+  '手動で?(?:テスト|確認|検証)|手动(?:测试|验证)|手動(?:測試|驗證)|実機',
 );
+/** Acts outside the working tree. With a source file, the same words describe a feature: "Publish the event in bus.ts". */
+const OUTSIDE = any(
+  String.raw`(?:^|\b(?:and|then) (?!commit))(?:(?:re-?)?deploy|publish|commit|push)(?:$|[\s,.;:](?!(?:\S+ )?(?:script|workflow|hook|message|notification|config|button|endpoint|event|transaction)))`,
+  String.raw`^(?:merge|tag|release|cut|open|submit|create)\b.{0,20}\b(?:PR|pull request|(?:git|release) tag|(?:to|into) main|v\d+\.\d)\b(?! template)`,
+  String.raw`\b(?:in|on|to|against) (?:the )?(?:prod|production|staging|live)\b(?![ -](?:build|mode|code|bundle|config|preview|region))`,
+  String.raw`^(?:get|obtain|request|await)\b.{0,40}\b(?:approval|sign-?off|decision)|\b(?:usability|user acceptance) test`,
+);
+const LIVE_COMMAND =
+  /\b(?:git (?:push|commit|tag)|(?:terraform|tofu|kubectl) (?:apply|destroy)|helm (?:install|upgrade)|gh (?:pr|release) (?:create|merge)|(?:docker|db) push|twine upload|(?:npm|pnpm|yarn|cargo) publish)\b|`[a-z][\w :-]*[ :]deploy\b(?![./])/;
 /** Its author may have called it off, so a person decides. A correction ("~~old~~ Create the new") is still work. */
-const STRUCK_OUT = /^(?:~~)?(?:(?!~~).)+~~\s*(?:$|[(（[—–-])/;
+const CALLED_OFF =
+  /^(?:~~)?(?:(?!~~).)+~~\s*(?:$|[(（[—–-])|(?:^|\s[-–—([*]+\s*)(?:SKIP(?:PED)?|DEFERRED|CANCELL?ED|DROPPED|OBSOLETE|N\/A|WON'?T \w+|NOT NEEDED|[Ss]kipped|[Dd]eferred|[Cc]ancell?ed)[*\])]*(?:$|\s*[:(—–-]| (?:to|until)\b)/;
+
+function isManual({ text, verb, files }: Wording, summary: string): boolean {
+  if (CALLED_OFF.test(summary)) return true;
+  const codes = files.some((path) => !/\.(?:md|json|ya?ml|toml|sql|sh|tf)$/.test(path));
+  if (BUILDS.test(verb)) return files.length === 0 && OUTSIDE.exec(text)?.index === 0;
+  return (
+    MANUAL.test(summary) ||
+    ((files.length === 0 || verb === 'run') && LIVE_COMMAND.test(text)) ||
+    ((!codes || verb === 'deploy') && OUTSIDE.test(text))
+  );
+}
+
+const INSTALLS =
+  /^(?:un)?install\b|\band install\b|^(?:add|upgrade|bump|pin|remove|initiali[sz]e)\b.{0,80}\b(?:(?:dev)?dependenc(?:y|ies)(?![/-]| (?:\w+(?:ion|ing)|graph|check)\b)|(?:npm|nuget|pip) packages?)\b|インストール|安装/i;
 const SAYS_TEST =
   /^(?:(?:write|add|create) (?:[\w-]+ ){0,3}tests?\b|(?:contract|unit|integration|e2e|component|regression) tests?\b)/i;
-
-const OPENING_NOTES = /^(?:\((?:skill\s*:|depends on|after)[^()]*\)\s*)+/i;
 
 function isTest({ text, paths }: Wording): boolean {
   if (paths.length === 0) return SAYS_TEST.test(text);
@@ -119,19 +131,17 @@ function isTest({ text, paths }: Wording): boolean {
 
 /** `summary` is the task's opening sentence; `paths` what it writes. */
 export function traitsOf(summary: string, tags: string[], paths: string[]): Traits {
-  const text = summary.replace(OPENING_NOTES, '').replace(PREAMBLE, '');
+  const text = summary.replace(PREAMBLE, '');
   const verb = /^[\p{L}-]*/u.exec(text)![0].toLowerCase();
   const wording = { text, verb, paths, files: paths.filter((path) => /\.\w+$/.test(path) && !path.includes('*')) };
   const checks = isCheck(wording);
-  const checkOnly = checks && !ALSO_BUILDS.test(text);
   return {
     verb,
-    checkOnly,
+    checkOnly: checks && !ALSO_BUILDS.test(text),
     wholeTree: isWholeTree(wording, checks),
     manual:
-      STRUCK_OUT.test(summary) ||
-      tags.some((tag) => /^(?:manual|human|deferred|skipped|cancell?ed)$/i.test(tag)) ||
-      (!BUILDS.test(verb) && MANUAL.test(summary)),
+      tags.some((tag) => /^(?:manual|human|deferred|skipped|cancell?ed)$/i.test(tag)) || isManual(wording, summary),
+    installs: INSTALLS.test(summary),
     test: !checks && isTest(wording),
   };
 }

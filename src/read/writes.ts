@@ -1,55 +1,65 @@
-import { findPaths, type Mention } from './paths.ts';
+import { findPaths, type Mention, type Places } from './paths.ts';
 
 const DESIGN_DOCUMENT =
   /(?:^|\/)(?:spec|plan|research|data-model|quickstart|constitution|clarifications)\.md$|^(?:specs\/[^/]+\/)?(?:contracts|checklists)\/(?:$|.*\.(?:md|ya?ml|json)$)/i;
 const TASK_LIST = /^(?:specs\/[^/]+\/)?tasks\.md$/;
 const GAP = String.raw`(?:[\s:\x60"(\[*]|\b(?:the|existing|current)\b)*$`;
 const READ = new RegExp(
-  String.raw`\b(?:per|see|cf\.?|according to|(?<!the )following|follow|based on|mirror(?:s|ing)?|similar to|same as|modell?ed (?:on|after)|as in|(?:un)?like|references?(?=\**:)|refs?(?=\**:)|` +
-    String.raw`(?:follow\w*|mirror\w*|match\w*|per)(?: [\w-]+){0,3} (?:pattern|convention|style|approach|precedent|example)s?(?: \w+ed)? (?:in|of|from|as)|` +
+  String.raw`\b(?:per|see|cf\.?|according to|(?<!the )following|follow|based on|mirror(?:s|ing)?|similar to|same as|modell?ed (?:on|after)|as in|(?:un)?like|ref(?:erence)?s?(?=\**:)|` +
+    String.raw`(?:follow\w*|mirror\w*|match\w*|per)(?: [\w-]+){0,3} (?:pattern|convention|style|approach|example)s?(?: \w+ed)? (?:in|of|from|as)|` +
     String.raw`(?:described|specified|outlined|as (?:defined|documented|shown|listed|done)) (?:in|by)|` +
-    String.raw`(?:do not|don't|without|never) (?:modify|chang|edit|touch)\w*)${GAP}`,
+    String.raw`copy [^;.]{0,80}from|(?:do not|don't|without|never) (?:modify|chang|edit|touch)\w*)${GAP}`,
   'i',
 );
 const EDIT = new RegExp(
-  String.raw`(?:\b(?:update|amend|edit|write|create|revise|fix|extend|refresh|finali[sz]e|correct|add|draft|files?)|更新|编写)${GAP}`,
+  String.raw`(?:\b(?:update|amend|edit|write|create|revise|fix|extend|refresh|finali[sz]e|correct|add|files?)|更新|编写)${GAP}`,
   'i',
 );
 const RECORD = new RegExp(
-  String.raw`(?:^|[;.,] |\band |\bthen )(?:document|record|append|note|log|add|update|write|capture|mark|define)\b[^;]*\b(?:in|to|into)${GAP}`,
-  'i',
-);
-const SECTION = new RegExp(
-  String.raw`^(?:create|draft|include)\b[^;]*\b(?:section|chapter|guide|appendix) in${GAP}`,
+  String.raw`(?:^|[;.,] |\band |\bthen )(?:document|record|append|note|log|add|update|write|capture|mark|define|\w+\b[^;]*\bsection(?= in))\b[^;]*\b(?:in|to|into)${GAP}`,
   'i',
 );
 const EDIT_AFTER = /^[`\s]*[にをへの][^`]{0,60}(?:更新|追加|追記|作成|記載|記録)/;
 const LIST_GAP = /^[`\s]*(?:,|,? ?and|or|&)[`\s]*$/;
 
 /** Splits the paths that a task names into those it writes and those it only reads. When unsure, it writes. */
-export function readFiles(text: string, roots: ReadonlySet<string>): { writes: string[]; reads: string[] } {
+export function readFiles(text: string, places: Places): { writes: string[]; reads: string[] } {
   const writes: Mention[] = [];
   const reads: Mention[] = [];
   let previous: Mention | undefined;
-  for (const mention of findPaths(text, roots)) {
+  for (const mention of withoutPatterns(findPaths(text, places), text)) {
     const before = text.slice(Math.max(0, mention.start - 200), mention.start);
     const design = DESIGN_DOCUMENT.test(mention.path);
     const listed = previous && LIST_GAP.test(text.slice(previous.end, mention.start));
     let written = !READ.test(before.slice(-90)) && !TASK_LIST.test(mention.path);
     if (written && design) {
       const edited =
-        EDIT.test(before) ||
-        RECORD.test(before) ||
-        SECTION.test(before) ||
-        EDIT_AFTER.test(text.slice(mention.end, mention.end + 80));
+        EDIT.test(before) || RECORD.test(before) || EDIT_AFTER.test(text.slice(mention.end, mention.end + 80));
       written = listed ? writes.at(-1) === previous : edited;
     }
     (written ? writes : reads).push(mention);
     previous = mention;
   }
   const paths = (mentions: Mention[]) => [...new Set(mentions.map((mention) => mention.path))];
-  const written = withoutBareRepeats(paths(intoFolder(writes, text)));
+  const all = paths(intoFolder(writes, text));
+  // "Create user.py in src/models/user.py" names one file twice.
+  const names = new Set(all.flatMap((path) => /\/([^/]+)$/.exec(path)?.[1] ?? []));
+  const written = all.filter((path) => !names.has(path));
   return { writes: written, reads: paths(reads).filter((path) => !written.includes(path)) };
+}
+
+/** "Add dist/ and .env to .gitignore" and "Create .gitignore with *.log" write one file. */
+function withoutPatterns(mentions: Mention[], text: string): Mention[] {
+  const at = mentions.findIndex(({ path }) => /(?:^|\/)\.\w+ignore$/.test(path));
+  if (at < 0) return mentions;
+  const gap = (index: number) => text.slice(mentions[index]!.end, mentions[index + 1]!.start);
+  let first = at;
+  if (at > 0 && /^`?(?: \w+)? (?:to|in) (?:\w+ )?`?$/.test(gap(at - 1)))
+    for (first--; first > 0 && LIST_GAP.test(gap(first - 1)); ) first--;
+  let last = at;
+  while (last + 1 < mentions.length && LIST_GAP.test(gap(last))) last++;
+  const isPattern = ({ path }: Mention) => /\*|\/$|^\.env(?!.*example)|\.(?:db|lock)$/.test(path);
+  return mentions.filter((mention, index) => index < first || (index >= at && (index <= last || !isPattern(mention))));
 }
 
 /** "Create User.cs in src/Models/" writes one file, not the whole folder. */
@@ -64,12 +74,4 @@ function intoFolder(mentions: Mention[], text: string): Mention[] {
   return mentions
     .filter((mention) => mention !== folder)
     .map((mention) => (listed.includes(mention) ? { ...mention, path: folder.path + mention.path } : mention));
-}
-
-/** "Create user.py in src/models/user.py" names one file twice. */
-function withoutBareRepeats(paths: string[]): string[] {
-  const names = new Set(
-    paths.filter((path) => path.includes('/')).map((path) => path.slice(path.lastIndexOf('/') + 1)),
-  );
-  return paths.filter((path) => !names.has(path));
 }

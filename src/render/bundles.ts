@@ -1,30 +1,35 @@
+import type { PlannedTask } from '../plan/schedule.ts';
+import { predecessorsOf } from './timeline.ts';
+
 /** Every target waits for every source, and for nothing else. */
 export interface Bundle {
   sources: string[];
   targets: string[];
 }
 
-/** Groups the edges among `ids` by the tasks that wait for the very same tasks. Both sides keep the order of `ids`. */
-export function bundles(ids: string[], edges: [string, string][]): Bundle[] {
+/** Groups `tasks` by those among them that they wait for. Both sides keep the order of `tasks`. */
+export function bundles(tasks: PlannedTask[]): Bundle[] {
+  const ids = tasks.map(({ id }) => id);
   const position = new Map(ids.map((id, index) => [id, index]));
-  const sourcesOf = ids.map((): number[] => []);
-  for (const [from, to] of edges) {
-    const source = position.get(from);
-    const target = position.get(to);
-    if (source !== undefined && target !== undefined) sourcesOf[target]!.push(source);
-  }
   const bySources = new Map<string, Bundle>();
-  sourcesOf.forEach((sources, target) => {
-    if (sources.length === 0) return;
+  const bundleFor = (predecessors: string[]) => {
+    const sources = predecessors.map((id) => position.get(id)).filter((source) => source !== undefined);
     const key = sources.sort((a, b) => a - b).join();
-    const bundle = bySources.get(key) ?? { sources: sources.map((index) => ids[index]!), targets: [] };
-    bundle.targets.push(ids[target]!);
-    bySources.set(key, bundle);
-  });
-  return [...bySources.values()];
+    if (!bySources.has(key)) bySources.set(key, { sources: sources.map((index) => ids[index]!), targets: [] });
+    return bySources.get(key)!;
+  };
+  // Thousands of tasks may share one list.
+  const byList = new Map<string[], Bundle>();
+  for (const task of tasks) {
+    const list = predecessorsOf(task);
+    const bundle = byList.get(list) ?? bundleFor(list);
+    if (list === task.waits_for[0]?.tasks) byList.set(list, bundle);
+    bundle.targets.push(task.id);
+  }
+  return [...bySources.values()].filter(({ sources }) => sources.length > 0);
 }
 
 /** Whether one dot between the two sides takes fewer lines than joining every pair. */
-export function needsJunction({ sources, targets }: Bundle): boolean {
+export function needsJunction({ sources, targets }: Record<keyof Bundle, unknown[]>): boolean {
   return sources.length * targets.length > sources.length + targets.length;
 }

@@ -17,7 +17,7 @@ export const DAG = 'schedule-dag';
 /** Only this many tasks, the first to run, are drawn: a page with hundreds of diagrams stalls Markdown viewers. */
 export const MOST_DRAWN = 500;
 
-/** The Gantt chart and the dependency graph of the pending tasks, each in as many parts as keep it readable. */
+/** The Gantt chart and the dependency graph of the planned tasks, each in as many parts as keep it readable. */
 export function diagrams(schedule: Schedule): Diagram[] {
   const slots = timeline(schedule).slice(0, MOST_DRAWN);
   return [

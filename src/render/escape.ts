@@ -1,3 +1,7 @@
+import { codeSpans } from '../page/code-spans.ts';
+
+const LABEL_LENGTH = 44;
+
 /** Line breaks end a table row or a label, and direction overrides would reorder the text around them. */
 const INVISIBLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]+/gu;
 
@@ -14,31 +18,36 @@ export function shorten(text: string, length: number): string {
 }
 
 /** Markdown that reads as exactly this text, on one line: in a paragraph, a list item, a heading or a table cell. */
-export function markdownText(text: string): string {
+export const markdownText = (text: string) => startingNoBlock(withoutMarkup(oneLine(text)));
+
+/** The same, but what stands between backticks stays code. */
+export function markdownProse(text: string): string {
+  const parts = codeSpans(oneLine(text)).map(({ text, code }) => (code ? markdownCode(text) : withoutMarkup(text)));
+  return startingNoBlock(parts.join(''));
+}
+
+function withoutMarkup(text: string): string {
   return (
-    oneLine(text)
+    text
       .replace(/[\\`*[\]<>|~$&#@]/g, '\\$&')
       // An underscore inside a word is never emphasis, and snake_case is too common to clutter.
       .replace(/(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\_')
       // Bare addresses would become links.
       .replace(/:(?=\/\/)|(?<=www)\./gi, '\\$&')
-      .replace(/^[-+=]/, '\\$&')
-      .replace(/^(\d+)([.)])(?= |$)/, '$1\\$2')
   );
 }
 
-/** A code span, whatever backticks the text holds. Inside a table use `markdownCodeCell`. */
+const startingNoBlock = (line: string) => line.replace(/^[-+=]/, '\\$&').replace(/^(\d+)([.)])(?= |$)/, '$1\\$2');
+
+/** Code, whatever marks the text holds. */
 export function markdownCode(text: string): string {
   const line = oneLine(text);
   if (line === '') return '';
+  // A table is cut at its pipes before code spans are read, and outside a table a span would show the escape.
+  if (line.includes('|')) return `<code>${withoutMarkup(line)}</code>`;
   const longestRun = (line.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
   const fence = '`'.repeat(longestRun + 1);
   return longestRun > 0 ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
-}
-
-/** A table is cut at its pipes before code spans are read, and a span cannot hold a backslash before one. */
-export function markdownCodeCell(text: string): string {
-  return text.includes('\\|') ? markdownText(text) : markdownCode(text).replaceAll('|', '\\|');
 }
 
 /** A Mermaid label. Its grammars give nearly every mark a meaning, and read "direction LR" even inside quotes. */
@@ -46,6 +55,17 @@ export function mermaidText(text: string): string {
   // These two pairs are Mermaid's own stand-ins for an entity, so a word joiner keeps them apart.
   const apart = oneLine(text).replace(/ﬂ(?=°)|¶(?=ß)/g, '$&\u2060');
   return apart.replace(/[^\p{L}\p{M}\p{N} .,/…·-]|(?<=direction) /gu, (mark) => `#${mark.codePointAt(0)};`);
+}
+
+/** The id comes first, because a Gantt label that starts with a keyword or a date is not read as a task. */
+export function mermaidLabel({ id, description }: { id: string; description: string }): string {
+  const words = codeSpans(oneLine(description)).map(({ text }) => text);
+  return mermaidText(shorten(`${id} ${words.join('')}`, LABEL_LENGTH));
+}
+
+/** A task's name in a diagram. It depends on no other task, and is never one of Mermaid's words, such as `end`. */
+export function mermaidName(id: string): string {
+  return `t_${id.replace(/[^A-Za-z0-9]/gu, (mark) => `_${mark.codePointAt(0)}_`)}`;
 }
 
 /** Text or a quoted attribute value in HTML. */

@@ -7,6 +7,9 @@ export interface Figure {
   note: string;
 }
 
+/** What a subagent is assumed to read before its first task: its instructions, the brief, the documents and some code. */
+const LAUNCH_TOKENS = 30_000;
+
 const rounded = (value: number, digits: number) => Number(value.toFixed(digits));
 
 /** A span of time units in words: minutes once calibrated. */
@@ -24,48 +27,82 @@ function cost(amount: number): string {
 
 export function estimateNote({ stats }: Schedule): string {
   return stats.seconds_per_unit === null
-    ? 'Times are estimates in units of effort, not clock time.'
-    : `Times are estimates in minutes, at ${Number(stats.seconds_per_unit.toPrecision(3))} s per unit of effort.`;
+    ? 'Times and speed-ups are estimates from units of effort, not clock time. An ordinary task is 35 units by default.'
+    : `Times and speed-ups are estimates, not clock time. Minutes assume ${Number(stats.seconds_per_unit.toPrecision(3))} s per unit of effort.`;
 }
 
-function statusNote(schedule: Schedule): string {
-  const { gap, lower_bound, objective_value } = schedule.stats;
+export function statusNote(schedule: Schedule): string {
+  const { gap, lower_bound, objective_value, declined_speedup } = schedule.stats;
   const onTime = objective_value === undefined;
-  if (schedule.status === 'OPTIMAL')
-    return onTime ? 'no plan with these dependencies is faster' : 'no plan scores better on the objective';
+  const paused =
+    schedule.settings.checkpoints || (schedule.format === 2 && plannedOf(schedule).some((task) => task.manual));
+  const rivals = `no plan with these dependencies${paused ? ' and pauses' : ''}`;
+  if (schedule.status === 'OPTIMAL') return onTime ? `${rivals} is faster` : 'no plan scores better on the objective';
+  if (declined_speedup !== undefined)
+    return `one subagent by choice; with more, no plan beats ${duration(lower_bound, schedule)}`;
   // Rounded up, so that an unproven plan never shows a gap of zero.
   const percent = Math.ceil(rounded(gap * 1000, 6)) / 10;
-  return `gap ${percent}%${onTime ? `; no plan beats ${duration(lower_bound, schedule)}` : ' on the objective'}`;
+  return `gap ${percent}%${onTime ? `: ${rivals} beats ${duration(lower_bound, schedule)}` : ' on the objective'}`;
 }
+
+export const times = (speedup: number) => `${speedup.toFixed(2)}×`;
+
+/** The speed-up that people are shown. Plans of earlier releases have only the one for exact estimates. */
+export const expectedOf = ({ stats }: Schedule) => stats.expected_speedup ?? stats.speedup;
+
+/** The tasks that the rounds hold. */
+export function plannedOf({ tasks, scope }: Schedule): Schedule['tasks'] {
+  const inScope = new Set(scope?.tasks);
+  return tasks.filter((task) => (scope ? inScope.has(task.id) : !task.done));
+}
+
+export function subagentsNote({ rounds }: Schedule): string {
+  const widths = rounds.map((round) => round.lanes.length);
+  const most = Math.max(...widths);
+  const handsOver = rounds.some(({ lanes }) =>
+    lanes.some(({ steps }) => steps?.some((step) => step.waits_for.length > 0)),
+  );
+  return `${widths.some((width) => width < most) ? 'up to ' : ''}${count(most, 'subagent')}${handsOver ? ' that hand work to each other' : ''}`;
+}
+
+export function launchCost({ stats }: Schedule): string {
+  const tokens = (launches: number) => String(launches * LAUNCH_TOKENS).replace(/\B(?=(?:\d{3})+$)/g, ',');
+  return `roughly ${tokens(stats.launches)} tokens besides the tasks, if a subagent reads ${tokens(1)} to get started`;
+}
+
+export const timeFigure = (schedule: Schedule): Figure => ({
+  label: 'Estimated time',
+  value: duration(schedule.stats.barrier_makespan, schedule),
+  note:
+    schedule.format === 2 && schedule.stats.launches === 1
+      ? 'if every estimate holds'
+      : `if every estimate holds; one agent takes ${duration(schedule.stats.sequential_duration, schedule)}`,
+});
+
+export const costFigure = ({ stats }: Schedule): Figure | undefined =>
+  stats.estimated_cost === null
+    ? undefined
+    : { label: 'Estimated cost', value: cost(stats.estimated_cost), note: "at the agents' prices" };
 
 /** The headline figures of a plan that has rounds, shared by schedule.md and schedule.html. */
 export function figures(schedule: Schedule): Figure[] {
-  const { stats, rounds, tasks, review, settings } = schedule;
+  const { stats, rounds, tasks, review, settings, scope } = schedule;
   if (rounds.length === 0) return [];
   const ticked = tasks.filter((task) => task.done).length;
-  const lanes = rounds.reduce((most, round) => Math.max(most, round.lanes.length), 0);
-  const ordering = `${settings.ordering} ordering${review.reviewed > 0 ? `, ${review.reviewed} reviewed` : ''}`;
-  const all = [
-    { label: 'Status', value: schedule.status, note: statusNote(schedule) },
-    {
-      label: 'Tasks planned',
-      value: String(tasks.length - ticked),
-      note: ticked > 0 ? `${ticked} more already ticked; ${ordering}` : ordering,
-    },
-    {
-      label: 'Rounds',
-      value: String(rounds.length),
-      note: `${lanes > 1 ? 'up to ' : ''}${count(lanes, 'lane')}, ${count(stats.launches, 'launch', 'launches')}`,
-    },
-    {
-      label: 'Estimated time',
-      value: duration(stats.barrier_makespan, schedule),
-      note: `one agent takes ${duration(stats.sequential_duration, schedule)}`,
-    },
-    { label: 'Speed-up', value: `${stats.speedup.toFixed(2)}×`, note: 'against one agent' },
+  const notes = [
+    scope && `only ${scope.only}`,
+    ticked > 0 && `${ticked} more already ticked`,
+    `${settings.ordering} ordering${review.reviewed > 0 ? `, ${review.reviewed} reviewed` : ''}`,
   ];
-  if (stats.estimated_cost === null) return all;
-  return [...all, { label: 'Estimated cost', value: cost(stats.estimated_cost), note: "at the agents' prices" }];
+  return [
+    { label: 'Status', value: schedule.status, note: statusNote(schedule) },
+    { label: 'Tasks planned', value: String(plannedOf(schedule).length), note: notes.filter(Boolean).join('; ') },
+    { label: 'Rounds', value: String(rounds.length), note: subagentsNote(schedule) },
+    { label: 'Launches', value: String(stats.launches), note: launchCost(schedule) },
+    timeFigure(schedule),
+    { label: 'Speed-up', value: times(expectedOf(schedule)), note: 'an estimate, against one agent' },
+    costFigure(schedule),
+  ].filter((figure) => figure !== undefined);
 }
 
 /** The load and cost of a portfolio's agents. Plain workers are interchangeable, so they get no rows. */
@@ -85,5 +122,5 @@ export function criticalPathNote(schedule: Schedule): string {
   const { critical_path_effort: effort, total_effort: total } = schedule.stats;
   const share = total > 0 ? `, ${Math.round((100 * effort) / total)}% of the effort` : '';
   const size = `${count(schedule.critical_path.length, 'task')}, ${duration(effort, schedule)}${share}`;
-  return `The longest chain of tasks that wait for each other: ${size}. More workers cannot shorten it.`;
+  return `The longest chain of tasks that wait for each other: ${size}. More subagents cannot shorten it.`;
 }

@@ -1,71 +1,80 @@
-import type { PlannedTask, Schedule } from '../plan/schedule.ts';
+import type { Schedule } from '../plan/schedule.ts';
 import { type Bundle, bundles, needsJunction } from './bundles.ts';
-import { mermaidText, shorten } from './escape.ts';
+import { mermaidLabel, mermaidName, mermaidText, shorten } from './escape.ts';
 import { splitUntil } from './parts.ts';
-import type { Slot } from './timeline.ts';
+import { hasHandovers, type Slot } from './timeline.ts';
 
 /** Far inside Mermaid's 500 edges and 50,000 characters: these are the limits of a reader. */
 const MOST_TASKS = 40;
 const MOST_LINKS = 100;
 const MOST_ACROSS = 7;
-const LABEL_LENGTH = 44;
 const MOST_NAMED_ELSEWHERE = 4;
+const FILLS = ['#cfe3ff', '#d3f0d0', '#fff0b8', '#f3d5f5', '#c9f0ee', '#ffd9cf', '#e2e2e2', '#dcd6ff'];
 
-/** One picture's worth of the graph. Nodes have names of our own, since Mermaid reserves words such as `end`. */
+/** One picture's worth of the graph. Nodes are named after tasks, so that an added task renames no other. */
 interface Sketch {
   nodes: string[];
-  links: [from: string, to: string][];
+  links: [from: string, to: string, handover?: boolean][];
 }
 
 /** The graph of the tasks in `slots` as flowcharts, in document order and cut between phases where possible. */
 export function flowcharts(schedule: Schedule, slots: Slot[]): { scope: string; source: string }[] {
-  const drawn = new Set(slots.map(({ task }) => task));
-  const tasks = schedule.tasks.filter((task) => drawn.has(task));
-  const ids = tasks.map(({ id }) => id);
-  const waits = bundles(ids, schedule.edges);
+  const slotOf = new Map(slots.map((slot) => [slot.task, slot]));
+  const drawn = schedule.tasks.flatMap((task) => slotOf.get(task) ?? []);
+  const waits = bundles(drawn.map(({ task }) => task));
   const critical = new Set(schedule.critical_path);
-  const fits = (part: PlannedTask[]) => {
+  const agents = hasHandovers(slots) ? [...new Set(slots.map(({ agent }) => agent))].sort() : [];
+  const nodeOf = ({ task }: Slot) =>
+    `${mermaidName(task.id)}["${mermaidLabel(task)}"]${critical.has(task.id) ? ':::critical' : ''}`;
+  const fits = (part: Slot[]) => {
     if (part.length > MOST_TASKS) return false;
-    const { links } = sketch(part, waits, critical);
+    const { links } = sketch(part, waits);
     const { depth, breadth } = shape(part, links);
     return links.length <= MOST_LINKS && Math.min(depth, breadth) <= MOST_ACROSS;
   };
-  return splitUntil(tasks, fits, (task) => task.phase).map((part) => ({
-    scope: part.length === 1 ? part[0]!.id : `${part[0]!.id} to ${part.at(-1)!.id}`,
-    source: chart(part, sketch(part, waits, critical)),
-  }));
+  return splitUntil(drawn, fits, ({ task }) => task.phase).map((part) => {
+    const { nodes, links } = sketch(part, waits);
+    return {
+      scope: part.length === 1 ? part[0]!.task.id : `${part[0]!.task.id} to ${part.at(-1)!.task.id}`,
+      source: [chart(part, { nodes: [...part.map(nodeOf), ...nodes], links }), ...sharing(part, links, agents)].join(
+        '\n',
+      ),
+    };
+  });
 }
 
-function sketch(part: PlannedTask[], waits: Bundle[], critical: Set<string>): Sketch {
-  const names = new Map(part.map(({ id }, index) => [id, `t${index}`]));
-  const here = (ids: string[]) => ids.flatMap((id) => names.get(id) ?? []);
-  const nodes = part.map(({ id, description }) => {
-    const label = mermaidText(shorten(`${id} ${description}`, LABEL_LENGTH));
-    return `${names.get(id)}["${label}"]${critical.has(id) ? ':::critical' : ''}`;
-  });
-  const links: Sketch['links'] = [];
+/** The links into the tasks of a part, and the nodes that they need besides those tasks. */
+function sketch(part: Slot[], waits: Bundle[]): Sketch {
+  const here = new Map(part.map((slot) => [slot.task.id, slot]));
+  const nameOf = ({ task }: Slot) => mermaidName(task.id);
+  const { nodes, links }: Sketch = { nodes: [], links: [] };
   const standIns = new Map<string, string>();
   /** One dashed node stands for all the tasks of other parts that a bundle waits for. */
-  const standIn = (ids: string[]) => {
+  const standIn = (ids: string[], name: string) => {
     const key = ids.join();
     if (!standIns.has(key)) {
-      standIns.set(key, `e${standIns.size}`);
-      nodes.push(`${standIns.get(key)}(["${mermaidText(listed(ids))}"]):::elsewhere`);
+      standIns.set(key, name);
+      nodes.push(`${name}(["${mermaidText(listed(ids))}"]):::elsewhere`);
     }
     return standIns.get(key)!;
   };
   for (const bundle of waits) {
-    const targets = here(bundle.targets);
+    const targets = bundle.targets.flatMap((id) => here.get(id) ?? []);
     if (targets.length === 0) continue;
-    const elsewhere = bundle.sources.filter((id) => !names.has(id));
-    const sources = [...(elsewhere.length > 0 ? [standIn(elsewhere)] : []), ...here(bundle.sources)];
+    const first = nameOf(targets[0]!);
+    const elsewhere = bundle.sources.filter((id) => !here.has(id));
+    const outside = elsewhere.length > 0 ? standIn(elsewhere, `e${first}`) : '';
+    const sources = [...(outside ? [outside] : []), ...bundle.sources.filter((id) => here.has(id)).map(mermaidName)];
     if (needsJunction({ sources, targets })) {
-      const junction = `j${nodes.length}`;
+      const junction = `j${first}`;
       nodes.push(`${junction}((" ")):::junction`);
       for (const source of sources) links.push([source, junction]);
-      for (const target of targets) links.push([junction, target]);
-    } else {
-      for (const source of sources) for (const target of targets) links.push([source, target]);
+      for (const target of targets) links.push([junction, nameOf(target), target.handovers.length > 0]);
+      continue;
+    }
+    for (const target of targets) {
+      const awaited = new Set(target.handovers.map((other) => (here.has(other.task.id) ? nameOf(other) : outside)));
+      for (const source of sources) links.push([source, nameOf(target), awaited.has(source)]);
     }
   }
   return { nodes, links };
@@ -77,8 +86,8 @@ function listed(ids: string[]): string {
 }
 
 /** How many ranks the picture will have, and how many boxes its fullest rank. */
-function shape(part: PlannedTask[], links: Sketch['links']): { depth: number; breadth: number } {
-  const rank = new Map(part.map((_, index) => [`t${index}`, 0]));
+function shape(part: Slot[], links: Sketch['links']): { depth: number; breadth: number } {
+  const rank = new Map(part.map(({ task }) => [mermaidName(task.id), 0]));
   // A part is small, so relaxing every link once per task is cheap, and ends even if the edges were edited into a cycle.
   for (let pass = 0; pass <= part.length; pass++) {
     for (const [from, to] of links) {
@@ -93,7 +102,7 @@ function shape(part: PlannedTask[], links: Sketch['links']): { depth: number; br
 
 const isJunction = (name: string) => name.startsWith('j');
 
-function chart(part: PlannedTask[], { nodes, links }: Sketch): string {
+function chart(part: Slot[], { nodes, links }: Sketch): string {
   // Viewers shrink a picture to the width of the page, so a broad one is turned on its side.
   const sideways = shape(part, links).breadth > MOST_ACROSS;
   const flowchart = { nodeSpacing: 20, rankSpacing: sideways ? 70 : 44, padding: 8, wrappingWidth: 200 };
@@ -106,4 +115,19 @@ function chart(part: PlannedTask[], { nodes, links }: Sketch): string {
     '  classDef elsewhere fill:none,stroke-dasharray:4 3',
     '  classDef junction fill:#888,stroke:#888',
   ].join('\n');
+}
+
+/** Who does what and who waits for whom. It is kept to a few lines, because it changes with every new plan. */
+function sharing(part: Slot[], links: Sketch['links'], agents: string[]): string[] {
+  const dotted = links.flatMap(([, , handover], index) => (handover ? [index] : []));
+  const colours = agents.flatMap((agent, index) => {
+    const own = part.filter((slot) => slot.agent === agent).map(({ task }) => mermaidName(task.id));
+    if (own.length === 0) return [];
+    return [
+      `  a${index}(["${mermaidText(shorten(agent, 20))}"])`,
+      `  classDef by${index} fill:${FILLS[index % FILLS.length]},color:#111`,
+      `  class a${index},${own.join()} by${index}`,
+    ];
+  });
+  return [...colours, ...(dotted.length > 0 ? [`  linkStyle ${dotted.join()} stroke-dasharray:3 4`] : [])];
 }

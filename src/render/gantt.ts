@@ -1,15 +1,15 @@
 import type { Schedule } from '../plan/schedule.ts';
-import { mermaidText, shorten } from './escape.ts';
+import { some } from '../wording.ts';
+import { mermaidLabel, mermaidName, mermaidText, shorten } from './escape.ts';
 import { splitUntil } from './parts.ts';
-import type { Slot } from './timeline.ts';
+import { byLane, type Slot } from './timeline.ts';
 
 const MOST_BARS = 50;
-const LABEL_LENGTH = 44;
 
 /** Mermaid knows only dates, so one unit or minute is drawn as one second after 1970 and the axis prints seconds. */
 const TICK = 1000;
 
-/** Gantt charts with a bar per task and a section per lane, cut between rounds where possible. */
+/** Gantt charts with a bar per task and a section per lane, cut by time and between rounds where possible. */
 export function ganttCharts(schedule: Schedule, slots: Slot[]): { scope: string; source: string }[] {
   const parts = splitUntil(
     slots,
@@ -26,31 +26,42 @@ export function ganttCharts(schedule: Schedule, slots: Slot[]): { scope: string;
 function chart(schedule: Schedule, slots: Slot[], scope: string): string {
   const { seconds_per_unit } = schedule.stats;
   const instant = (units: number) => Math.round(units * TICK * (seconds_per_unit === null ? 1 : seconds_per_unit / 60));
-  const span = Math.max(...slots.map(({ end }) => end)) - Math.min(...slots.map(({ start }) => start));
-  const critical = new Set(schedule.critical_path);
-  const sections = slots.map(({ round, agent }) => `Round ${round} · ${shorten(agent, 20)}`);
-  const longestSection = Math.max(...sections.map((section) => section.length));
+  const span = Math.max(...slots.map(({ end }) => end)) - slots[0]!.start;
+  const sectionOf = ({ round, agent }: Slot) => `Round ${round} · ${shorten(agent, 20)}`;
+  const longestSection = Math.max(...slots.map((slot) => sectionOf(slot).length));
   const look = {
     gantt: { leftPadding: 30 + 6 * longestSection, numberSectionStyles: 2 },
     themeVariables: { critBkgColor: '#d9480f', critBorderColor: '#a5370b' },
     themeCSS: '.tick line { opacity: 0.15 }',
   };
-  const lines = [
+  const critical = new Set(schedule.critical_path);
+  /** A bar that follows the one above it gives only its length, so that an added task leaves its line as it is. */
+  const bar = (slot: Slot, before: Slot | undefined) => {
+    const { task, start, end } = slot;
+    const awaited = slot.handovers.map((other) => shorten(other.task.id, 12));
+    const waits = awaited.length > 0 ? mermaidText(`· waits for ${some(awaited, 2)}`) : '';
+    const follows = before && instant(before.end) === instant(start);
+    const fields = [
+      ...(critical.has(task.id) ? ['crit'] : []),
+      ...(follows ? [] : [mermaidName(task.id), instant(start)]),
+      `${instant(end - start) / TICK}s`,
+    ];
+    return `  ${`${mermaidLabel(task)} ${waits}`.trim()} :${fields.join(', ')}`;
+  };
+  return [
     `%%{init: ${JSON.stringify(look)}}%%`,
     'gantt',
-    `  title Estimated ${seconds_per_unit === null ? 'time units' : 'minutes'}, ${scope}`,
+    `  title Estimated ${seconds_per_unit === null ? 'units of effort' : 'minutes'}, ${scope}`,
     '  dateFormat x',
     '  axisFormat %s',
     '  todayMarker off',
     // Left to itself, a short axis ticks in fractions and prints each number several times.
     ...(instant(span) < 10 * TICK ? ['  tickInterval 1second'] : []),
-  ];
-  slots.forEach(({ task, round, agent, start, end }, index) => {
-    const before = slots[index - 1];
-    if (before?.round !== round || before.agent !== agent) lines.push(`  section ${mermaidText(sections[index]!)}`);
-    // The id comes first because a label that starts with a keyword or a date is not read as a task.
-    const label = mermaidText(shorten(`${task.id} ${task.description}`, LABEL_LENGTH));
-    lines.push(`  ${label} :${critical.has(task.id) ? 'crit, ' : ''}t${index}, ${instant(start)}, ${instant(end)}`);
-  });
-  return lines.join('\n');
+    ...[...byLane(slots).values()]
+      .flat()
+      .flatMap((lane) => [
+        `  section ${mermaidText(sectionOf(lane[0]!))}`,
+        ...lane.map((slot, index) => bar(slot, lane[index - 1])),
+      ]),
+  ].join('\n');
 }

@@ -1,3 +1,4 @@
+import type { PlannedTask } from '../plan/schedule.ts';
 import { bundles, needsJunction } from './bundles.ts';
 
 /** Wider layers wrap, so that the graph grows down the page and not across it. */
@@ -15,12 +16,11 @@ export interface Cell {
 
 /**
  * Puts each task on a grid, in a row below all that it waits for and as near under them as there is room.
- * One pass, where a general layout library takes seconds on graphs that are redrawn after every round.
+ * `tasks` are in the order of running. One pass, where a general layout library takes seconds.
  */
-export function placeOnGrid(runOrder: string[], documentOrder: string[], edges: [string, string][]): Cell[] {
-  const step = new Map(runOrder.map((id, index) => [id, index]));
-  const forward = edges.filter(([from, to]) => (step.get(from) ?? Infinity) < (step.get(to) ?? -1));
-  const bundleOf = new Map(bundles(runOrder, forward).flatMap((bundle) => bundle.targets.map((id) => [id, bundle])));
+export function placeOnGrid(tasks: PlannedTask[], documentOrder: string[]): Cell[] {
+  const runOrder = tasks.map(({ id }) => id);
+  const bundleOf = new Map(bundles(tasks).flatMap((bundle) => bundle.targets.map((id) => [id, bundle])));
 
   // Document order keeps a story's tasks together; a task that needs a later one moves down behind it.
   const turn = new Map(documentOrder.map((id, index) => [id, index]));
@@ -46,7 +46,7 @@ export function placeOnGrid(runOrder: string[], documentOrder: string[], edges: 
 
   for (const id of runOrder.toSorted((a, b) => turn.get(a)! - turn.get(b)!)) {
     const bundle = bundleOf.get(id);
-    const sources = () => (bundle?.sources ?? []).map((source) => cells.get(source)!);
+    const sources = () => (bundle?.sources ?? []).flatMap((source) => cells.get(source) ?? []);
     if (bundle && needsJunction(bundle)) {
       const name = `junction ${bundle.targets[0]}`;
       place(id, false, [cells.get(name) ?? place(name, true, sources())]);

@@ -19,7 +19,7 @@ export interface GraphLayout {
   boxes: { id: string; x: number; y: number }[];
   /** By their centres. */
   junctions: { x: number; y: number }[];
-  lines: { from: string; to: string; path: string; critical: boolean }[];
+  lines: { from: string; to: string; path: string; critical: boolean; handover: boolean }[];
   /** How many of the longest lines were left out of a graph too dense to draw. */
   omitted: number;
 }
@@ -39,16 +39,20 @@ interface Track {
   lastRow: number;
 }
 
-/** The dependency graph of the pending tasks, from top to bottom. No line passes behind a box. */
+/** The dependency graph of the planned tasks, from top to bottom. No line passes behind a box. */
 export function layOutGraph(schedule: Schedule): GraphLayout {
-  const runOrder = timeline(schedule).map(({ task }) => task.id);
+  const slots = timeline(schedule);
+  const runOrder = slots.map(({ task }) => task);
   const documentOrder = schedule.tasks.map(({ id }) => id);
-  const cells = placeOnGrid(runOrder, documentOrder, schedule.edges);
+  const cells = placeOnGrid(runOrder, documentOrder);
   const all = cells.flatMap((to) => to.parents.map((from): Link => ({ from, to })));
   const span = ({ from, to }: Link) => to.row - from.row;
   const links = all.length > MOST_LINES ? all.sort((a, b) => span(a) - span(b)).slice(0, MOST_LINES) : all;
   const grid = measure(cells, assignTracks(cells, links));
   const isCritical = criticalLinks(schedule.critical_path, cells);
+  const awaited = new Map(slots.map(({ task, handovers }) => [task.id, handovers]));
+  const isHandover = ({ from, to }: Link) =>
+    awaited.get(to.id)?.some(({ task }) => from.junction || task.id === from.id) ?? false;
   return {
     width: grid.width,
     height: grid.height,
@@ -59,7 +63,13 @@ export function layOutGraph(schedule: Schedule): GraphLayout {
       .filter((cell) => cell.junction)
       .map((cell) => ({ x: grid.centre(cell), y: grid.middle(cell.row) })),
     lines: links
-      .map((link) => ({ from: link.from.id, to: link.to.id, path: pathOf(link, grid), critical: isCritical(link) }))
+      .map((link) => ({
+        from: link.from.id,
+        to: link.to.id,
+        path: pathOf(link, grid),
+        critical: isCritical(link),
+        handover: isHandover(link),
+      }))
       .sort((a, b) => Number(a.critical) - Number(b.critical)),
     omitted: all.length - links.length,
   };

@@ -1,58 +1,91 @@
+import { createHash } from 'node:crypto';
 import Mustache from 'mustache';
-import page from '../../templates/schedule-page.html?raw';
-import taskButton from '../../templates/schedule-page-task.html?raw';
 import { describe } from '../diagnostic.ts';
-import type { Progress, Schedule } from '../plan/schedule.ts';
+import { codeSpans } from '../page/code-spans.ts';
+import { STATES } from '../page/data.ts';
+import script from '../page/main.ts?bundled';
+import page from '../page/page.html?raw';
+import style from '../page/style.css?bundled';
+import taskButton from '../page/task.html?raw';
+import { packed } from '../plan/groups.ts';
+import type { RunView } from '../plan/run-view.ts';
+import type { Schedule } from '../plan/schedule.ts';
 import { htmlText, scriptJson, shorten } from './escape.ts';
 import { agentRows, criticalPathNote, duration, estimateNote, figures } from './figures.ts';
 import { BOX, layOutGraph } from './graph-layout.ts';
-import { SCRIPT, STYLE } from './page-assets.ts';
-import { type Live, live, planData, STATES } from './page-data.ts';
+import { roundsNote, scopeNote } from './notes.ts';
+import { liveData, taskDetails } from './page-data.ts';
+import { byLane, handoverWords, hasHandovers, laterTasks, type Slot, timeline } from './timeline.ts';
 
 /** More than a card has room for; the panel has the whole text. */
 const LABEL_LENGTH = 160;
 
-/** The text of schedule.html: one page that needs no network and, while open, follows its own file. */
-export function renderHtml(schedule: Schedule, progress: Progress = {}): string {
-  const now = live(schedule, progress);
-  const view = {
-    ...planView(schedule, now),
-    style: STYLE,
-    script: SCRIPT,
-    now,
-    liveJson: scriptJson(now),
-    planJson: scriptJson(planData(schedule)),
-  };
-  return Mustache.render(page, view, { task: taskButton.trim() }, { escape: (value) => htmlText(String(value)) });
+/**
+ * The text of schedule.html: one page that needs no network and, while open, follows its own file.
+ * All that the run changes is one piece of JSON, so an `earlier` page of the same plan is not drawn again.
+ */
+export function renderHtml(schedule: Schedule, view: RunView, earlier = ''): string {
+  const plan = createHash('sha256')
+    .update(script + style + page + taskButton + JSON.stringify(packed(schedule)))
+    .digest('hex');
+  const live = scriptJson(liveData(schedule, view, plan));
+  const at = earlier.indexOf(`{"plan":"${plan}"`);
+  if (at >= 0 && earlier.trimEnd().endsWith('</html>'))
+    return earlier.slice(0, at) + live + earlier.slice(earlier.indexOf('</script>', at));
+  const values = { ...planView(schedule), style, script, live };
+  return Mustache.render(page, values, { task: taskButton.trim() }, { escape: (value) => htmlText(String(value)) });
 }
 
-function planView(schedule: Schedule, now: Live) {
+function planView(schedule: Schedule) {
   const critical = new Set(schedule.critical_path);
   const cards = new Map(
-    schedule.tasks.map(({ id, description, manual }, index) => {
-      const { state } = now.tasks[index]!;
-      const label = shorten(description, LABEL_LENGTH);
-      return [id, { id, label, manual, critical: critical.has(id), state, ...STATES[state] }];
-    }),
+    schedule.tasks.map(({ id, description, manual }) => [
+      id,
+      { id, label: codeSpans(shorten(description, LABEL_LENGTH)), manual, critical: critical.has(id) },
+    ]),
   );
-  const cardsOf = (ids: string[]) => ids.flatMap((id) => cards.get(id) ?? []);
+  const slots = timeline(schedule);
+  const rows = rowsOf(slots);
+  const lanesOf = byLane(slots);
+  const cardOf = (slot: Slot) => ({ ...cards.get(slot.task.id), row: rows.get(slot), waits: handoverWords(slot) });
   const graph = layOutGraph(schedule);
   return {
     feature: schedule.feature,
-    total: schedule.tasks.length,
     estimateNote: estimateNote(schedule),
+    scopeNote: scopeNote(schedule),
     figures: figures(schedule),
     warnings: schedule.warnings.map(describe),
     legend: Object.entries(STATES).map(([state, look]) => ({ state, ...look })),
-    rounds: schedule.rounds.map((round) => ({
-      round: round.round,
-      time: duration(round.duration, schedule),
-      lanes: round.lanes.map((lane) => ({ agent: lane.agent_id, tasks: cardsOf(lane.tasks) })),
-    })),
-    criticalPath: cardsOf(schedule.critical_path),
+    roundsNote: roundsNote(schedule, slots),
+    handovers: hasHandovers(slots),
+    rounds: schedule.rounds.map((round) => {
+      const lanes = lanesOf.get(round.round) ?? [];
+      return {
+        round: round.round,
+        time: duration(round.duration, schedule),
+        rows: Math.max(1, ...lanes.map((lane) => rows.get(lane.at(-1)!)!)),
+        lanes: lanes.map((lane) => ({ agent: lane[0]!.agent, tasks: lane.map(cardOf) })),
+      };
+    }),
+    criticalPath: schedule.critical_path.flatMap((id) => cards.get(id) ?? []),
     criticalPathNote: criticalPathNote(schedule),
     graph: { ...graph, box: BOX, boxes: graph.boxes.map(({ id, x, y }) => ({ ...cards.get(id), x, y })) },
     agents: agentRows(schedule),
-    ticked: cardsOf(schedule.tasks.filter((task) => task.done).map(({ id }) => id)),
+    later: laterTasks(schedule).map(({ id }) => cards.get(id)),
+    ticked: schedule.tasks.filter((task) => task.done).map(({ id }) => cards.get(id)),
+    details: scriptJson(taskDetails(schedule, slots)),
   };
+}
+
+/** The row of each task in its round: below the one before it in its lane, and below all that it waits for. */
+function rowsOf(slots: Slot[]): Map<Slot, number> {
+  const rows = new Map<Slot, number>();
+  const filled = new Map<string, number>();
+  for (const slot of slots) {
+    const lane = `${slot.round} ${slot.lane}`;
+    const row = 1 + slot.handovers.reduce((low, other) => Math.max(low, rows.get(other) ?? 0), filled.get(lane) ?? 0);
+    rows.set(slot, row);
+    filled.set(lane, row);
+  }
+  return rows;
 }

@@ -1,22 +1,37 @@
 import type { PlannedTask, Schedule } from '../plan/schedule.ts';
 import { DAG, diagrams, GANTT, MOST_DRAWN } from './diagrams.ts';
-import { markdownCode, markdownCodeCell, markdownText } from './escape.ts';
+import { markdownCode, markdownProse, markdownText } from './escape.ts';
 import { agentRows, criticalPathNote, duration, estimateNote, figures } from './figures.ts';
+import { roundsNote, scopeNote } from './notes.ts';
 import type { Names } from './template-check.ts';
-import { tasksById } from './timeline.ts';
+import { byLane, handoverWords, hasHandovers, laterTasks, type Slot, tasksById, timeline } from './timeline.ts';
 
 const TASK = ['id', 'description', 'phase', 'line', 'time', 'files', 'manual', 'whole_tree', 'critical'];
 const DIAGRAM = ['title', 'source', 'links', 'split'];
 
 /** Every name that a template may use. docs/outputs.md describes them. */
 export const NAMES: Names = [
-  ...['feature', 'tasks_md', 'status', 'estimate_note', 'critical_path_note', 'diagram_note'],
-  ...['has_rounds', 'has_warnings', 'has_manual', 'has_agents'],
+  ...[
+    'feature',
+    'tasks_md',
+    'status',
+    'estimate_note',
+    'critical_path_note',
+    'diagram_note',
+    'rounds_note',
+    'scope_note',
+  ],
+  ...['has_rounds', 'has_warnings', 'has_manual', 'has_agents', 'has_handovers', 'has_later'],
   {
     figures: ['label', 'value', 'note'],
     warnings: ['code', 'place', 'message', 'fix'],
     manual_tasks: TASK,
-    rounds: ['round', 'time', { lanes: ['agent', 'time', 'files', { tasks: [...TASK, 'step', 'first'] }] }],
+    later_tasks: TASK,
+    rounds: [
+      'round',
+      'time',
+      { lanes: ['agent', 'time', 'files', { tasks: [...TASK, 'step', 'first', 'waits_for'] }] },
+    ],
     critical_path: [...TASK, 'step'],
     agents: ['id', 'provider', 'model', 'launches', 'load', 'tokens', 'cost'],
     gantt: DIAGRAM,
@@ -29,12 +44,14 @@ export function markdownView(schedule: Schedule, images: string[]) {
   const byId = tasksById(schedule);
   const lookUp = (ids: string[]) => ids.flatMap((id) => byId.get(id) ?? []);
   const critical = new Set(schedule.critical_path);
-  const pending = schedule.tasks.filter((task) => !task.done);
-  const manual = pending.filter((task) => task.manual);
+  const slots = timeline(schedule);
+  const lanesOf = byLane(slots);
+  const later = new Set(laterTasks(schedule));
+  const manual = schedule.tasks.filter((task) => task.manual && !task.done && !later.has(task));
   const taskView = (task: PlannedTask, index: number) => ({
     id: markdownText(task.id),
-    description: markdownText(task.description),
-    phase: markdownText(task.phase),
+    description: markdownProse(task.description),
+    phase: markdownProse(task.phase),
     line: task.line,
     time: duration(task.effort, schedule),
     files: filesOf([task]),
@@ -44,14 +61,14 @@ export function markdownView(schedule: Schedule, images: string[]) {
     step: index + 1,
     first: index === 0,
   });
-  const laneView = (agent: string, tasks: PlannedTask[]) => ({
-    agent: markdownText(agent),
+  const laneView = (lane: Slot[]) => ({
+    agent: markdownText(lane[0]!.agent),
     time: duration(
-      tasks.reduce((sum, task) => sum + task.effort, 0),
+      lane.reduce((sum, { task }) => sum + task.effort, 0),
       schedule,
     ),
-    files: filesOf(tasks),
-    tasks: tasks.map(taskView),
+    files: filesOf(lane.map(({ task }) => task)),
+    tasks: lane.map((slot, index) => ({ ...taskView(slot.task, index), waits_for: markdownText(handoverWords(slot)) })),
   });
   return {
     feature: markdownText(schedule.feature),
@@ -60,9 +77,13 @@ export function markdownView(schedule: Schedule, images: string[]) {
     estimate_note: estimateNote(schedule),
     critical_path_note: criticalPathNote(schedule),
     diagram_note:
-      pending.length > MOST_DRAWN
-        ? `The diagrams show the first ${MOST_DRAWN} of ${pending.length} tasks to run. \`--html\` draws them all.`
+      slots.length > MOST_DRAWN
+        ? `The diagrams show the first ${MOST_DRAWN} of ${slots.length} tasks to run. \`--html\` draws them all.`
         : '',
+    rounds_note: roundsNote(schedule, slots),
+    scope_note: markdownText(scopeNote(schedule)),
+    has_handovers: hasHandovers(slots),
+    has_later: later.size > 0,
     has_rounds: schedule.rounds.length > 0,
     has_warnings: schedule.warnings.length > 0,
     has_manual: manual.length > 0,
@@ -71,14 +92,15 @@ export function markdownView(schedule: Schedule, images: string[]) {
     warnings: schedule.warnings.map(({ code, file, line, message, fix }) => ({
       code: markdownText(code),
       place: file ? markdownCode(line ? `${file}:${line}` : file) : '',
-      message: markdownText(message),
-      fix: markdownText(fix ?? ''),
+      message: markdownProse(message),
+      fix: markdownProse(fix ?? ''),
     })),
     manual_tasks: manual.map(taskView),
+    later_tasks: [...later].map(taskView),
     rounds: schedule.rounds.map((round) => ({
       round: round.round,
       time: duration(round.duration, schedule),
-      lanes: round.lanes.map((lane) => laneView(lane.agent_id, lookUp(lane.tasks))),
+      lanes: (lanesOf.get(round.round) ?? []).map(laneView),
     })),
     critical_path: lookUp(schedule.critical_path).map(taskView),
     agents: agentViews(schedule),
@@ -87,7 +109,7 @@ export function markdownView(schedule: Schedule, images: string[]) {
 }
 
 function filesOf(tasks: PlannedTask[]): string {
-  return [...new Set(tasks.flatMap((task) => task.file_paths))].map(markdownCodeCell).join(', ');
+  return [...new Set(tasks.flatMap((task) => task.file_paths))].map(markdownCode).join(', ');
 }
 
 function agentViews(schedule: Schedule) {

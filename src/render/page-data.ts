@@ -1,83 +1,46 @@
-import { createHash } from 'node:crypto';
-import type { Progress, Schedule, TaskState } from '../plan/schedule.ts';
+import { type Live, type Range, STATES, type TaskDetail } from '../page/data.ts';
+import type { RunView, TaskStanding } from '../plan/run-view.ts';
+import type { Schedule } from '../plan/schedule.ts';
 import { duration } from './figures.ts';
-import { timeline } from './timeline.ts';
+import { handoverWords, laterTasks, type Slot } from './timeline.ts';
 
-/** Each state has a word and a shape, so that none is told by colour alone. */
-export const STATES: Record<TaskState, { mark: string; word: string }> = {
-  done: { mark: '✓', word: 'done' },
-  in_flight: { mark: '►', word: 'in flight' },
-  failed: { mark: '✕', word: 'failed' },
-  stale: { mark: '!', word: 'stale' },
-  skipped: { mark: '–', word: 'skipped' },
-  pending: { mark: '○', word: 'pending' },
-};
+const WORTH_COUNTING = ['in_flight', 'failed', 'doubted', 'stale', 'skipped'] as const;
 
-/** What changes while a plan runs. An open page reads this again from its own file. */
-export interface Live {
-  /** Changes with the plan, and then the whole page must load again. */
-  plan: string;
-  summary: string;
-  done: number;
-  finished: boolean;
-  /** In document order. */
-  tasks: Progress[string][];
-}
-
-/** What the page's script reads once. */
-export interface PlanData {
-  states: typeof STATES;
-  tasks: TaskDetail[];
-}
-
-/** What the page's script shows of a selected task. */
-export interface TaskDetail {
-  id: string;
-  description: string;
-  details: string;
-  facts: [label: string, value: string][];
-  files: string[];
-  waits: { reason: string; detail: string; place: string; runs: Run[] }[];
-}
-
-/** Neighbouring tasks, by position. Waiting for a whole phase is one run, which keeps a large page small. */
-type Run = [first: number, last: number];
-
-export function live(schedule: Schedule, progress: Progress): Live {
+export function liveData(schedule: Schedule, view: RunView, plan: string): Live {
+  const standings = new Map(Object.entries(view.tasks));
   const tasks = schedule.tasks.map(
-    ({ id, done }): Progress[string] => progress[id] ?? { state: done ? 'done' : 'pending' },
+    ({ id, done }): TaskStanding => standings.get(id) ?? { state: done ? 'done' : 'pending' },
   );
-  const tally = (wanted: TaskState) => tasks.filter(({ state }) => state === wanted).length;
-  const others = (['in_flight', 'failed', 'stale', 'skipped'] as const)
-    .filter((state) => tally(state) > 0)
-    .map((state) => `${tally(state)} ${STATES[state].word}`);
-  return {
-    plan: createHash('sha256').update(JSON.stringify(schedule)).digest('hex'),
-    summary: [`${tally('done')} of ${tasks.length} done`, ...others].join(', '),
-    done: tally('done'),
-    finished: tally('done') === tasks.length,
-    tasks,
-  };
+  const tally = (wanted: TaskStanding['state']) => tasks.filter(({ state }) => state === wanted).length;
+  const later = laterTasks(schedule).filter(({ id }) => (standings.get(id)?.state ?? 'pending') === 'pending').length;
+  const [done, total] = [tally('done') + tally('marked'), tasks.length - later];
+  const summary = [
+    `${done} of ${total} done${tally('marked') > 0 ? ` (${tally('marked')} by hand)` : ''}`,
+    ...WORTH_COUNTING.filter(tally).map((state) => `${tally(state)} ${STATES[state].word}`),
+    ...(later > 0 ? [`${later} more for later`] : []),
+  ].join(', ');
+  return { plan, state: view.state, headline: view.headline, notices: view.notices, summary, done, total, tasks };
 }
 
-export function planData(schedule: Schedule): PlanData {
-  return { states: STATES, tasks: taskDetails(schedule) };
-}
-
-function taskDetails(schedule: Schedule): TaskDetail[] {
+export function taskDetails(schedule: Schedule, timeline: Slot[]): TaskDetail[] {
   const position = new Map(schedule.tasks.map(({ id }, index) => [id, index]));
-  const slots = new Map(timeline(schedule).map((slot) => [slot.task, slot]));
+  const slots = new Map(timeline.map((slot) => [slot.task, slot]));
+  // Thousands of tasks may share one list.
+  const known = new Map<string[], Range[]>();
+  const ranges = (ids: string[]) => known.get(ids) ?? known.set(ids, rangesOf(ids, position)).get(ids)!;
   const critical = new Set(schedule.critical_path);
   return schedule.tasks.map((task) => {
     const slot = slots.get(task);
     const notes = [
       critical.has(task.id) && 'on the critical path',
       task.manual && 'work for a person',
-      task.whole_tree && 'works on the whole tree, so runs alone',
+      task.whole_tree && 'works on the whole project, so runs alone',
       task.fails_until.length > 0 && 'a test written before its code',
     ];
+    const unplanned = task.done ? '' : 'not in this plan';
     const facts: TaskDetail['facts'] = [
-      ['Runs in', slot ? `round ${slot.round}, ${slot.agent}` : ''],
+      ['Planned', slot ? `round ${slot.round}, ${slot.agent}` : unplanned],
+      ['After', slot ? handoverWords(slot) : ''],
       ['Estimate', duration(task.effort, schedule)],
       ['Phase', task.phase],
       ['Skill', task.skill ?? ''],
@@ -88,26 +51,28 @@ function taskDetails(schedule: Schedule): TaskDetail[] {
       id: task.id,
       description: task.description,
       details: task.details,
+      agent: slot?.agent,
       facts: facts.filter(([, value]) => value !== ''),
       files: task.file_paths,
-      waits: task.waits_for.map(({ reason, detail, file, line, tasks }) => ({
+      reasons: (task.reasons ?? task.waits_for).map(({ reason, detail, file, line, tasks }) => ({
         reason,
         detail,
         place: `${file}:${line}`,
-        runs: runsOf(tasks, position),
+        tasks: ranges(tasks),
       })),
+      after: task.waits_for.flatMap(({ tasks }) => ranges(tasks)),
     };
   });
 }
 
-function runsOf(ids: string[], position: Map<string, number>): Run[] {
-  const runs: Run[] = [];
+function rangesOf(ids: string[], position: Map<string, number>): Range[] {
+  const ranges: Range[] = [];
   for (const id of ids) {
     const index = position.get(id);
     if (index === undefined) continue;
-    const last = runs.at(-1);
+    const last = ranges.at(-1);
     if (last?.[1] === index - 1) last[1] = index;
-    else runs.push([index, index]);
+    else ranges.push([index, index]);
   }
-  return runs;
+  return ranges;
 }

@@ -1,33 +1,89 @@
-import type { PlannedTask, Schedule } from '../plan/schedule.ts';
+import type { PlannedTask, Round, Schedule } from '../plan/schedule.ts';
+import { some } from '../wording.ts';
 
-/** When and where a pending task runs, in time units from the start of the plan. */
+/** When and where a planned task runs, in time units from the start of the plan. */
 export interface Slot {
   task: PlannedTask;
   round: number;
   agent: string;
+  /** Its lane's position in the round. */
+  lane: number;
   start: number;
   end: number;
+  /** The tasks of other lanes in its round that it waits for. */
+  handovers: Slot[];
 }
 
 export function tasksById({ tasks }: Schedule): Map<string, PlannedTask> {
   return new Map(tasks.map((task) => [task.id, task]));
 }
 
-/** Every pending task, round by round and lane by lane. A round's overhead comes before its lanes start. */
+export const predecessorsOf = ({ waits_for: waits }: PlannedTask): string[] =>
+  waits.length === 1 ? waits[0]!.tasks : [...new Set(waits.flatMap((wait) => wait.tasks))];
+
+/** The pending tasks that `--only` leaves out. */
+export function laterTasks({ tasks, scope }: Schedule): PlannedTask[] {
+  const planned = new Set(scope?.tasks);
+  return scope ? tasks.filter(({ id, done }) => !done && !planned.has(id)) : [];
+}
+
+/** Every planned task in the order of starting, so each comes after all that it waits for. A round's overhead comes first. */
 export function timeline(schedule: Schedule): Slot[] {
   const tasks = tasksById(schedule);
-  const slots: Slot[] = [];
   let barrier = 0;
-  for (const { round, lanes } of schedule.rounds) {
+  return schedule.rounds.flatMap((round) => {
     const launch = barrier + schedule.stats.round_overhead;
-    for (const lane of lanes) {
-      let clock = launch;
-      for (const task of lane.tasks.flatMap((id) => tasks.get(id) ?? [])) {
-        slots.push({ task, round, agent: lane.agent_id, start: clock, end: clock + task.effort });
-        clock += task.effort;
-      }
-      barrier = Math.max(barrier, clock);
-    }
-  }
-  return slots;
+    barrier = launch + round.duration;
+    return slotsOf(round, launch, tasks).sort((a, b) => a.start - b.start || a.end - b.end);
+  });
 }
+
+function slotsOf({ round, lanes }: Round, launch: number, tasks: Map<string, PlannedTask>): Slot[] {
+  const slots = new Map<string, Slot>();
+  const awaited = new Map<Slot, string[]>();
+  lanes.forEach(({ agent_id: agent, tasks: ids, steps }, lane) => {
+    for (const step of steps ?? [{ tasks: ids, start: 0, end: 0, waits_for: [] }]) {
+      const others = new Set(step.waits_for);
+      let start = launch + step.start;
+      for (const task of step.tasks.flatMap((id) => tasks.get(id) ?? [])) {
+        // What the step itself costs is counted with its last task, so that a gap always means waiting.
+        const end = Math.max(start + task.effort, task.id === step.tasks.at(-1) ? launch + step.end : 0);
+        const slot = { task, round, agent, lane, start, end, handovers: [] };
+        slots.set(task.id, slot);
+        // A wait is shown once, on the first task that needs it.
+        if (others.size > 0)
+          awaited.set(
+            slot,
+            predecessorsOf(task).filter((id) => others.delete(id)),
+          );
+        start = end;
+      }
+    }
+  });
+  for (const [slot, ids] of awaited) slot.handovers = ids.flatMap((id) => slots.get(id) ?? []);
+  return [...slots.values()];
+}
+
+/** Slots by round, and in a round by lane. */
+export function byLane(slots: Slot[]): Map<number, Slot[][]> {
+  const rounds = new Map<number, Slot[][]>();
+  for (const slot of slots) {
+    const lanes = rounds.get(slot.round) ?? [];
+    if (!lanes[slot.lane]?.push(slot)) lanes[slot.lane] = [slot];
+    rounds.set(slot.round, lanes);
+  }
+  return new Map([...rounds].map(([round, lanes]) => [round, lanes.filter(Boolean)]));
+}
+
+/** Whom a task waits for, as in "T004, T006 (worker-1); T009 (worker-3)". */
+export function handoverWords({ handovers }: Slot): string {
+  return [...byLane(handovers).values()]
+    .flat()
+    .map((lane) => {
+      const ids = lane.map(({ task }) => task.id);
+      return `${some(ids, 3)} (${lane[0]!.agent})`;
+    })
+    .join('; ');
+}
+
+export const hasHandovers = (slots: Slot[]) => slots.some(({ handovers }) => handovers.length > 0);

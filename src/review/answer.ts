@@ -3,66 +3,111 @@ import { type Diagnostic, didYouMean, Refusal } from '../diagnostic.ts';
 import type { TaskList } from '../read/task-list.ts';
 import { some } from '../wording.ts';
 import { checked, checkedYaml, mapping, parseYaml } from '../yaml-file.ts';
-import { ENTRY_KEYS, fileOf } from './entry.ts';
+import { ENTRY_KEYS, fileOf, ids as idList } from './entry.ts';
 
 const answerSchema = mapping({ ...ENTRY_KEYS, needed_by: ENTRY_KEYS.needs, stamp: v.optional(v.unknown()) });
+const ID_KEYS = ['needs', 'not_needs', 'needed_by'] as const;
 
 export type AnswerEntry = Omit<v.InferOutput<typeof answerSchema>, 'stamp'> & { line: number };
+
+/** Entries may stand under `tasks:` or at the top of the file. */
+function parseAnswer(text: string, file: string) {
+  const yaml = parseYaml(text.replace(/^\uFEFF?```.*$/gm, ''), file);
+  const top = yaml.value && typeof yaml.value === 'object' ? Object.entries(yaml.value) : [];
+  const isEntry = ([key]: [string, unknown]) => /^T\S*\d/i.test(key);
+  const value = top.some(isEntry) ? Object.fromEntries(top.filter((pair) => !isEntry(pair))) : yaml.value;
+  const { tasks, dismiss = [] } = checkedYaml(fileOf(v.unknown(), v.unknown()), { ...yaml, value });
+  const rows = [
+    ...Object.entries(tasks).map(([key, raw]) => ({ key, raw, line: yaml.lineOf(['tasks', key]) })),
+    ...top.filter(isEntry).map(([key, raw]) => ({ key, raw: raw ?? {}, line: yaml.lineOf([key]) })),
+  ];
+  return {
+    rows,
+    dismiss: dismiss.flatMap((item) => String(item).match(/[^\s,]+/g) ?? []),
+    dismissLine: yaml.lineOf(['dismiss']),
+  };
+}
 
 /**
  * Reads an agent's answer to a worksheet. It returns every fault that it can find together with the entries that are
  * sound, so that the caller can add the cycles and the agent can mend all in one go.
  */
-export function readAnswer(text: string, file: string, { tasks, index }: TaskList, asked: number[]) {
-  const yaml = parseYaml(text.replace(/^\uFEFF?```.*$/gm, ''), file);
+export function readAnswer(text: string, file: string, { tasks, index, declarations }: TaskList, asked: number[]) {
+  const { rows, dismiss, dismissLine } = parseAnswer(text, file);
   const errors: Diagnostic[] = [];
   const entries = new Map<number, AnswerEntry>();
-  const answered = new Set<number>();
-  for (const [id, raw] of Object.entries(checkedYaml(fileOf(v.unknown()), yaml).tasks)) {
-    const line = yaml.lineOf(['tasks', id]);
+  const faulty = new Set<number>();
+  for (const { key, raw, line } of rows) {
     const fault = (code: string, message: string, fix: string) => errors.push({ code, file, line, message, fix });
-    const unknown = (name: string, message: string) =>
-      fault('unknown-task', message, `${didYouMean(name, index.ids)}Use the worksheet's ids.`);
-    const task = index.find(id);
-    if (task === undefined) {
-      unknown(id, `${id} is not a task.`);
-      continue;
-    }
-    answered.add(task);
-    const value = Array.isArray(raw) ? { needs: raw } : raw;
-    const known = (key: 'needs' | 'not_needs' | 'needed_by') => {
-      const ids = v.safeParse(ENTRY_KEYS.needs, (value as Record<string, unknown>)[key]);
-      if (!ids.success) return undefined;
-      const sound = ids.output?.flatMap((other) => {
-        const position = index.find(other);
-        if (position === undefined) unknown(other, `${id} lists ${other} under ${key}, but that is not a task.`);
-        else if (position === task) fault('cycle', `${id} lists itself under ${key}.`, 'Remove it.');
-        else return [tasks[position]!.id];
-        return [];
+    const expand = (words: string[], message: (name: string) => string) =>
+      words.flatMap((word) => {
+        const found = index.expand(word);
+        for (const name of found.unknown)
+          fault('unknown-task', message(name), `${didYouMean(name, index.ids)}Use the worksheet's ids.`);
+        return found.tasks;
       });
-      return sound && [...new Set(sound)];
-    };
-    const ids = { needs: known('needs'), not_needs: known('not_needs'), needed_by: known('needed_by') };
+    const names = v.parse(idList, key);
+    const own = expand(names, (name) => `${name} is not a task.`);
+    if (own.length === 0) continue;
+    const value = (Array.isArray(raw) || typeof raw === 'string' ? { needs: raw } : raw) as Record<string, unknown>;
+    const lists = ID_KEYS.flatMap((name) => {
+      const words = v.safeParse(idList, value[name]);
+      if (!words.success) return [];
+      if (own.length === 1 && words.output.some((word) => index.find(word) === own[0]))
+        fault('cycle', `${key} lists itself under ${name}.`, 'Remove it.');
+      return [
+        {
+          name,
+          others: expand(words.output, (other) => `${key} lists ${other} under ${name}, but that is not a task.`),
+        },
+      ];
+    });
+    let given = {};
     try {
-      const entry = checked(answerSchema, value, (path) => ({ file, line, name: [id, ...path].join('.') }));
-      if (!entry.needs && asked.includes(task))
-        fault('left-out', `${id} has no needs.`, 'Write needs: [] if it needs nothing.');
-      entries.set(task, { ...entry, ...ids, line });
+      given = checked(answerSchema, value, (path) => ({ file, line, name: [key, ...path].join('.') }));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       errors.push(...error.diagnostics);
-      entries.set(task, { ...ids, line });
+      for (const task of own) faulty.add(task);
+    }
+    // A task may stand under several keys, which add up. A range passes over ticked tasks.
+    for (const task of own.filter((each) => own.length === 1 || !tasks[each]!.done)) {
+      const before = entries.get(task);
+      const entry: AnswerEntry = { ...before, ...given, line };
+      for (const { name, others } of lists) {
+        const added = others.filter((other) => other !== task).map((other) => tasks[other]!.id);
+        entry[name] = [...new Set([...(before?.[name] ?? []), ...added])];
+      }
+      entries.set(task, entry);
     }
   }
-  const missing = asked.filter((task) => !answered.has(task)).map((task) => tasks[task]!.id);
-  if (missing.length > 0) {
-    errors.push({
-      code: 'left-out',
-      file,
-      line: 1,
-      message: `The answer leaves out ${some(missing, 200)}.`,
-      fix: 'Add an entry with needs for each.',
-    });
+
+  const leftOut = (line: number, message: string, fix: string) =>
+    errors.push({ code: 'left-out', file, line, message, fix });
+  for (const task of asked) {
+    const entry = entries.get(task);
+    if (entry && !entry.needs && !faulty.has(task))
+      leftOut(entry.line, `${tasks[task]!.id} has no needs.`, 'Write [] if it needs nothing.');
   }
-  return { entries, errors };
+  const missing = asked.filter((task) => !entries.has(task)).map((task) => tasks[task]!.id);
+  if (missing.length > 0)
+    leftOut(1, `The answer leaves out ${some(missing, 200)}.`, 'Add an entry with needs for each.');
+
+  const dismissed = dismiss.flatMap((word) => {
+    const found = declarations.flatMap(({ line, after, prose }) => {
+      const isMeant = word === 'all' ? after.some((task) => entries.has(task)) : word === `${line}`;
+      return prose && isMeant ? [prose] : [];
+    });
+    const message = `dismiss lists ${word}, but no statement was read from such a line.`;
+    if (found.length === 0 && word !== 'all')
+      errors.push({
+        code: 'unknown-statement',
+        file,
+        line: dismissLine,
+        message,
+        fix: "Use the worksheet's line numbers.",
+      });
+    return found;
+  });
+  return { entries, dismissed, errors };
 }

@@ -2,9 +2,11 @@ import { posix } from 'node:path';
 import * as v from 'valibot';
 import { formatOne, listOf, mapping, numberFrom, text, yesOrNo } from '../yaml-file.ts';
 
-const ids = v.pipe(
+export const ids = v.pipe(
   listOf(v.string('must be a task id such as T012')),
-  v.transform((items) => items.flatMap((item) => item.split(/[\s,]+/)).filter((id) => id !== '')),
+  v.transform((items) =>
+    items.flatMap((item) => item.replace(/\s*(?:[-–]|\.\.)\s*(?=T)/g, '-').split(/[\s,]+/)).filter((id) => id !== ''),
+  ),
 );
 
 const projectPath = v.pipe(
@@ -30,9 +32,13 @@ export const ENTRY_KEYS = {
 export type EntryKey = keyof typeof ENTRY_KEYS;
 
 /** A file of entries by task id: the stored review, or an answer to a worksheet. */
-export const fileOf = <Entry extends v.GenericSchema>(entry: Entry) =>
+export const fileOf = <Entry extends v.GenericSchema, Statement extends v.GenericSchema>(
+  entry: Entry,
+  statement: Statement,
+) =>
   mapping({
     format: formatOne,
+    dismiss: v.optional(listOf(statement)),
     tasks: v.optional(
       v.pipe(
         v.custom<object>(
@@ -52,5 +58,6 @@ export const storedSchema = fileOf(
     /** The keys that a person wrote before the entry was stamped. They outlive the stamp. */
     kept: v.optional(listOf(v.picklist(Object.keys(ENTRY_KEYS) as EntryKey[], 'must name a key of the entry'))),
   }),
+  text,
 );
 export type StoredEntry = v.InferOutput<typeof storedSchema>['tasks'][string];

@@ -6,7 +6,7 @@ import type { AnswerEntry } from './answer.ts';
 import type { Review } from './review.ts';
 
 const FIX =
-  'Drop one of the reviewed needs, or correct `writes` if a same-file edge is false. If a declared edge is the wrong one, drop your need and tell the user.';
+  'Drop one of the reviewed needs, or correct `writes` if the tasks do not share that file. If a note on a task is what is wrong, drop your need and tell the user.';
 
 /** The needs that the graph had to refuse, where the answer has a part in the cycle. */
 export function cyclesOf(graph: Graph, merged: Review, answer: Map<number, AnswerEntry>, file: string): Diagnostic[] {

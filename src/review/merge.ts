@@ -15,11 +15,15 @@ export function mergeAnswer(
   text: string | undefined,
   file: string,
   answer: Map<number, AnswerEntry>,
-  { tasks, index }: TaskList,
+  { tasks, index, declarations }: TaskList,
+  dismissed: string[],
 ): string {
   // A file of nothing but comments has no node to hold them.
   const isBlank = !/^\s*[^\s#]/m.test(text ?? '');
-  const { yaml, stored } = parseReview(isBlank ? `${text?.trim() ?? ''}\n${NEW_FILE}`.trimStart() : text!, file);
+  const { yaml, stored, dismiss } = parseReview(
+    isBlank ? `${text?.trim() ?? ''}\n${NEW_FILE}`.trimStart() : text!,
+    file,
+  );
   const { document } = yaml;
   if (!document.has('format')) document.set('format', 1);
   ensureMapping(document, ['tasks']);
@@ -56,6 +60,12 @@ export function mergeAnswer(
       else if (typeof needs === 'string' && needs !== id) document.setIn(path, flow([needs, id]));
     }
   }
+  // An answer about every task starts afresh, and a statement that has left the list is forgotten.
+  const isWhole = tasks.every(({ done }, task) => done || answer.get(task)?.needs);
+  const earlier = isWhole ? [] : dismiss.filter((words) => declarations.some(({ prose }) => prose === words));
+  const statements = [...new Set([...earlier, ...dismissed])];
+  if (statements.length > 0) document.set('dismiss', document.createNode(statements));
+  else document.delete('dismiss');
   const merged = document.toString({ lineWidth: 0, flowCollectionPadding: false });
   return text?.includes('\r\n') ? merged.replaceAll('\n', '\r\n') : merged;
 }

@@ -1,30 +1,11 @@
 import { type Diagnostic, didYouMean, Refusal } from '../diagnostic.ts';
+import type { Corrections } from '../order/corrections.ts';
 import { sha256, type TaskList } from '../read/task-list.ts';
 import { checkedYaml, parseYaml } from '../yaml-file.ts';
 import { type StoredEntry, storedSchema } from './entry.ts';
+import { REVIEW_FILE } from './file-name.ts';
 
-export const REVIEW_FILE = 'schedule.deps.yml';
-
-/** An entry that is in force. Tasks are positions in the task list. */
-export interface ReviewEntry {
-  needs: number[] | undefined;
-  /** Tasks that no safeguard may add. */
-  notNeeds: number[];
-  writes: string[] | undefined;
-  effort: number | undefined;
-  wholeTree: boolean | undefined;
-  manual: boolean | undefined;
-  checkOnly: boolean | undefined;
-  /** It came from `review --accept` rather than from a person. */
-  stamped: boolean;
-  line: number;
-}
-
-export interface Review {
-  file: string;
-  entries: Map<number, ReviewEntry>;
-  /** Pending tasks that the file does not mention. */
-  unseen: number[];
+export interface Review extends Corrections {
   /** Of what the file says, layout and comments aside. */
   sha256: string | null;
   warnings: Diagnostic[];
@@ -33,6 +14,7 @@ export interface Review {
 export const noReview = (file = REVIEW_FILE): Review => ({
   file,
   entries: new Map(),
+  dismissed: [],
   unseen: [],
   sha256: null,
   warnings: [],
@@ -40,9 +22,10 @@ export const noReview = (file = REVIEW_FILE): Review => ({
 
 export function parseReview(text: string, file: string) {
   const yaml = parseYaml(text, file);
-  const stored = Object.entries(checkedYaml(storedSchema, yaml).tasks);
+  const { tasks, dismiss = [] } = checkedYaml(storedSchema, yaml);
+  const stored = Object.entries(tasks);
   const sorted = stored.toSorted(([a], [b]) => (a < b ? -1 : 1));
-  return { yaml, stored, sha256: stored.length > 0 ? sha256(JSON.stringify(sorted)) : null };
+  return { yaml, stored, dismiss, sha256: stored.length > 0 ? sha256(JSON.stringify([...sorted, ...dismiss])) : null };
 }
 
 /** What a person wrote in an entry. */
@@ -51,8 +34,10 @@ export const peoplesPart = (entry: StoredEntry): StoredEntry =>
 
 /** Reads schedule.deps.yml against the task list. With `peopleOnly`, what `review --accept` stored is left out. */
 export function readReview(text: string, file: string, { tasks, index }: TaskList, peopleOnly = false): Review {
-  const { yaml, stored, sha256 } = parseReview(text, file);
-  const review = { ...noReview(file), sha256 };
+  const { yaml, stored, dismiss, sha256 } = parseReview(text, file);
+  const review = { ...noReview(file), sha256, dismissed: peopleOnly ? [] : dismiss };
+  const positions = (ids: string[]) => ids.flatMap((other) => index.expand(other).tasks);
+  const unknownIn = (ids: string[] = []) => ids.flatMap((other) => index.expand(other).unknown);
   const errors: Diagnostic[] = [];
   const outdated: { id: string; line: number }[] = [];
   const mentioned = new Set<number>();
@@ -72,14 +57,15 @@ export function readReview(text: string, file: string, { tasks, index }: TaskLis
       continue;
     }
     mentioned.add(task);
-    const fits =
-      whole.stamp === tasks[task]!.hash && (whole.needs ?? []).every((need) => index.find(need) !== undefined);
+    // What a ticked task needed does not change when it is reworded.
+    const fits = tasks[task]!.done
+      ? whole.stamp !== undefined
+      : whole.stamp === tasks[task]!.hash && unknownIn(whole.needs).length === 0;
     const stamped = fits && !peopleOnly;
-    if (whole.stamp !== undefined && !fits && !peopleOnly && !tasks[task]!.done) outdated.push({ id, line });
+    if (whole.stamp !== undefined && !fits && !peopleOnly) outdated.push({ id, line });
     const entry = stamped ? whole : peoplesPart(whole);
-    for (const need of entry.needs ?? [])
-      if (index.find(need) === undefined) unknown(need, `${id} needs ${need}, which is not a task.`);
-    const positions = (ids: string[]) => ids.flatMap((other) => index.find(other) ?? []);
+    for (const need of stamped ? [] : unknownIn(entry.needs))
+      unknown(need, `${id} needs ${need}, which is not a task.`);
     review.entries.set(task, {
       needs: entry.needs && positions(entry.needs),
       notNeeds: positions(entry.not_needs ?? []),

@@ -1,6 +1,14 @@
 import { type Diagnostic, didYouMean, Refusal } from '../diagnostic.ts';
 import { checked, checkedYaml, parseYaml } from '../yaml-file.ts';
-import { COMPLEXITIES, DEFAULTS, type Layer, layerSchema, type Settings, UNUSED_SOLVER_KEYS } from './schema.ts';
+import {
+  COMPLEXITIES,
+  DEFAULTS,
+  HANDOVER_CAP,
+  type Layer,
+  layerSchema,
+  type Settings,
+  UNUSED_SOLVER_KEYS,
+} from './schema.ts';
 
 export interface Source {
   /** A file, a variable or a flag. */
@@ -29,7 +37,7 @@ export function fromText(name: string, key: string, value: string): Source {
 /** The settings that hold a single value. */
 export const SCALAR_KEYS = [
   ...['workers', 'max_tasks_per_worker', 'round_overhead', 'ordering', 'test_command', 'commit_per_round'],
-  ...['seconds_per_unit', 'token_unit', 'default_skill'],
+  ...['handovers', 'handover_cost', 'checkpoints', 'seconds_per_unit', 'token_unit', 'default_skill'],
   ...['time_limit', 'objective', 'makespan_weight', 'cost_weight', 'stochastic_quantile'].map((key) => `solver.${key}`),
   ...COMPLEXITIES.map((key) => `token_estimates.${key}`),
 ];
@@ -81,6 +89,7 @@ export function combine(sources: Source[]): SettingsInForce {
       settings.complexity_verbs[key] = settings.complexity_verbs[key].filter((verb) => !moved.includes(verb));
     assign(settings.complexity_verbs, complexity_verbs, 'complexity_verbs.');
   }
+  if (settings.handovers && !origins.max_tasks_per_worker) settings.max_tasks_per_worker = HANDOVER_CAP;
 
   const notes: Diagnostic[] = [];
   if (unused.size > 0) {
@@ -89,7 +98,7 @@ export function combine(sources: Source[]): SettingsInForce {
   }
   if (settings.agents.length > 0) {
     const message =
-      'The settings list agents, so the lanes are those agents; workers and max_tasks_per_worker are ignored.';
+      'The settings list agents, so those are the subagents; workers and max_tasks_per_worker are ignored.';
     notes.push({ code: 'portfolio', message });
   }
   return { settings, sources: origins, notes };

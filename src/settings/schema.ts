@@ -5,6 +5,14 @@ export const COMPLEXITIES = ['simple', 'medium', 'complex', 'review'] as const;
 export type Complexity = (typeof COMPLEXITIES)[number];
 
 export const MAX_WORKERS = 64;
+/** With hand-overs a launch may last a whole feature, so it gets a cap that a context holds. */
+export const HANDOVER_CAP = 40;
+
+/**
+ * Chosen so that plans agree with the races in docs/measurements.md. The step's cost is above a step's own time: it also
+ * stands for what sharing costs, such as reading another's code. One context held a feature of 70 tasks.
+ */
+export const AGENT_DEFAULTS = { handovers: true, handover_cost: 60, max_tasks_per_worker: 80 };
 
 const oneOf = <const Options extends string[]>(...options: Options) =>
   v.pipe(text, v.toLowerCase(), v.picklist(options, `must be one of ${options.join(', ')}`));
@@ -61,6 +69,9 @@ export const layerSchema = mapping({
   workers: v.optional(numberFrom(1, MAX_WORKERS, true)),
   max_tasks_per_worker: v.optional(numberFrom(0, 1_000_000, true)),
   round_overhead: v.optional(numberFrom(0, 1_000_000, true)),
+  handovers: v.optional(yesOrNo),
+  handover_cost: v.optional(numberFrom(0, 1_000_000, true)),
+  checkpoints: v.optional(yesOrNo),
   ordering: v.optional(oneOf('cautious', 'loose')),
   test_command: v.optional(
     v.union([v.pipe(v.string(), v.trim()), v.array(label)], 'must be a command, or a list of its words'),
@@ -103,6 +114,9 @@ export interface Settings {
   workers: number;
   max_tasks_per_worker: number;
   round_overhead: number;
+  handovers: boolean;
+  handover_cost: number;
+  checkpoints: boolean;
   ordering: 'cautious' | 'loose';
   test_command?: string | string[];
   commit_per_round: boolean;
@@ -125,7 +139,10 @@ export interface Settings {
 export const DEFAULTS: Settings = {
   workers: 3,
   max_tasks_per_worker: 0,
-  round_overhead: 10,
+  round_overhead: 100,
+  handovers: false,
+  handover_cost: 10,
+  checkpoints: false,
   ordering: 'cautious',
   commit_per_round: false,
   token_unit: 100,

@@ -6,6 +6,8 @@ import type { Budget } from './budget.ts';
 export interface LinearProgram {
   costs: number[];
   rows: Row[];
+  /** The columns that must be whole. GLPK has no limit on branching but the clock, so they must be few. */
+  integers?: number[];
 }
 
 export interface Row {
@@ -17,9 +19,12 @@ export interface Row {
 export interface LinearSolution {
   value: number;
   columns: number[];
-  /** One per row. */
+  /** One per row; none for an integer program. */
   duals: number[];
 }
+
+/** Taken off a value before it is rounded up. Well above GLPK's tolerances, so that the result cannot pass the optimum. */
+export const MARGIN = 1e-5;
 
 /** A loaded GLPK that has never failed or been interrupted, kept for the next solve in this process. */
 let sound: GLPK | undefined;
@@ -30,7 +35,8 @@ export class Glpk {
   failure: string | undefined;
   private engine: GLPK | undefined;
 
-  private constructor(private readonly budget: Budget) {}
+  /** GLPK switched off. `load` gives one that works. */
+  constructor(private readonly budget: Budget) {}
 
   static async load(budget: Budget): Promise<Glpk> {
     const glpk = new Glpk(budget);
@@ -58,7 +64,7 @@ export class Glpk {
     const { engine, budget } = this;
     if (!engine || budget.timedOut) return undefined;
     const { costs, rows } = program;
-    budget.count(20_000 + costs.length * (600 + 4 * rows.length));
+    budget.count(20_000 + costs.length * (600 + 4 * rows.length) * (program.integers ? 5 : 1));
     try {
       const solve = () => engine.solve(describe(engine, program), { msglev: engine.GLP_MSG_OFF });
       const { result } = withTimeout(solve, budget.millisecondsLeft);
@@ -66,7 +72,7 @@ export class Glpk {
       return {
         value: result.z,
         columns: costs.map((_, column) => result.vars[`x${column}`]!),
-        duals: rows.map((_, row) => result.dual![`r${row}`]!),
+        duals: program.integers ? [] : rows.map((_, row) => result.dual![`r${row}`]!),
       };
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') return this.fail(error);
@@ -94,11 +100,12 @@ function loadQuietly(): Promise<GLPK> {
   return loadGlpk().finally(() => Object.assign(console, { log, error }));
 }
 
-function describe(engine: GLPK, { costs, rows }: LinearProgram): LP {
+function describe(engine: GLPK, { costs, rows, integers }: LinearProgram): LP {
   const term = (column: number, coef: number) => ({ name: `x${column}`, coef });
   return {
     name: 'schedule',
     objective: { direction: engine.GLP_MIN, name: 'value', vars: costs.map((cost, column) => term(column, cost)) },
+    generals: integers?.map((column) => `x${column}`),
     subjectTo: rows.map(({ terms, relation, value }, row) => ({
       name: `r${row}`,
       vars: terms.map(([column, coefficient]) => term(column, coefficient)),

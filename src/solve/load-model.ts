@@ -1,6 +1,6 @@
-import type { Glpk, Row } from './glpk.ts';
-import type { Model } from './model.ts';
-import { roundUp } from './score.ts';
+import { type Glpk, MARGIN, type Row } from './glpk.ts';
+import { roundUp } from './numbers.ts';
+import type { Workforce } from './workforce.ts';
 
 const MAX_COLUMNS = 1500;
 const [TIME, ROUNDS, HEAVIEST] = [0, 1, 2];
@@ -9,8 +9,9 @@ const [TIME, ROUNDS, HEAVIEST] = [0, 1, 2];
  * A bound on the value by GLPK, for agents that differ. Edges are forgotten and tasks may be shared out in fractions,
  * but each agent's load, with the overhead of the rounds that its caps force, fits in a time of at least `leastTime`.
  */
-export function loadBound(glpk: Glpk, model: Model, leastTime: number): number | undefined {
-  const { workers, tokens, slots, goal, overhead } = model;
+export function loadBound(glpk: Glpk, model: Workforce, leastTime: number): number | undefined {
+  const { workers, tokens, slots, goal } = model;
+  const overhead = model.overhead + (model.source.handovers?.cost ?? 0);
   const shapes = new Map<string, { task: number; count: number }>();
   for (let task = 0; task < model.size; task++) {
     const key = `${tokens[task]} ${workers.map((worker) => worker.durations[task])}`;
@@ -42,6 +43,5 @@ export function loadBound(glpk: Glpk, model: Model, leastTime: number): number |
     });
   }
   const solution = glpk.minimise({ costs, rows });
-  // The margin is well above GLPK's tolerances, so that rounding up cannot pass the true optimum.
-  return solution && roundUp(solution.value * (1 - 1e-5), model.valueGrain);
+  return solution && roundUp(solution.value * (1 - MARGIN), model.valueGrain);
 }

@@ -26,6 +26,23 @@ export interface Problem {
   agents: readonly Agent[];
   roundOverhead: number;
   objective: Objective;
+  /** With this, a lane may wait for another inside a round. */
+  handovers?: {
+    /** What each step costs. */
+    cost: number;
+    /** For each task, a number for its part of the tree. Ties go to lanes that keep to one. */
+    areas: readonly number[];
+  };
+  /** For each task, its phase and priority as one number. Among equally fast plans, the lower go first. */
+  ranks?: readonly number[];
+}
+
+/** Tasks that a lane is given at once. It begins when all that they need from other lanes has ended. */
+export interface Step {
+  tasks: number[];
+  /** From the start of the round's work. `end` is `start` plus the hand-over cost plus the tasks' durations. */
+  start: number;
+  end: number;
 }
 
 export interface Lane {
@@ -33,20 +50,26 @@ export interface Lane {
   agent: number;
   /** In the order in which they run. */
   tasks: number[];
+  /** With hand-overs: `tasks`, cut into steps. */
+  steps?: Step[];
 }
+
+export type Progress = (progress: { time: number; lowerBound: number }) => void;
 
 export interface SolveOptions {
   /** Seconds. Buys search steps in proportion and is a hard stop on the clock. Without it the default budget holds. */
   timeLimit?: number;
   /** Search steps to spend, in place of the default or of what `timeLimit` buys. */
   steps?: number;
+  /** False leaves GLPK out, to measure what it adds. */
+  glpk?: boolean;
   /** Called now and then during long searches with the best time and bound so far. */
-  onProgress?: (progress: { time: number; lowerBound: number }) => void;
+  onProgress?: Progress;
 }
 
 export interface Solution {
   rounds: Lane[][];
-  /** Σ over rounds of the longest lane plus the round overhead. */
+  /** Σ over rounds of the longest lane, or the last step's end, plus the round overhead. */
   time: number;
   /** No plan, with any number of rounds, takes less time. */
   lowerBound: number;
@@ -60,3 +83,6 @@ export interface Solution {
   /** The solver failed, or the clock fired. The plan is valid all the same. */
   warnings: { code: string; message: string }[];
 }
+
+/** What a search hands back. */
+export type Finding = Omit<Solution, 'warnings'>;

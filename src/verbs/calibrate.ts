@@ -1,7 +1,14 @@
 import { join, resolve } from 'node:path';
-import { type Change, calibrationOf, MIN_LANES, samplesOf } from '../calibrate/calibration.ts';
+import {
+  type Change,
+  calibrationOf,
+  type Declined,
+  MAX_OVERHEAD,
+  MIN_SAMPLES,
+  MIN_SECONDS,
+} from '../calibrate/calibration.ts';
 import { withChanges } from '../calibrate/edit.ts';
-import type { Run } from '../cli/verb.ts';
+import { samplesOf } from '../calibrate/samples.ts';
 import { readIfThere, shown, statOf, writeText } from '../host/files.ts';
 import { findFeature, findRoot } from '../host/project.ts';
 import { projectLog, readLog } from '../host/run-store.ts';
@@ -9,6 +16,14 @@ import { loadSettings, PROJECT_SETTINGS } from '../host/settings-files.ts';
 import { fromFile } from '../settings/layers.ts';
 import { count, percent } from '../wording.ts';
 import { planFlags } from './plan-flags.ts';
+import type { Run } from './verb.ts';
+
+const WHY_NOT: Record<Declined, string> = {
+  'too-few': `Too little data: calibration needs ${MIN_SAMPLES} timings of tasks that were finished at the first attempt.`,
+  'too-quick': `Most of the timings are under ${MIN_SECONDS} seconds, too short to be a subagent's real work.`,
+  unrelated: 'The times hardly depend on the tasks, so they cannot show how long a task takes.',
+  'too-long': `The times give a launch or a step a cost of over ${MAX_OVERHEAD} units, so subagents were probably kept waiting.`,
+};
 
 export const calibrate: Run = async (call) => {
   const root = findRoot();
@@ -16,16 +31,20 @@ export const calibrate: Run = async (call) => {
   const samples = samplesOf(
     call.values.feature ? readLog(findFeature(undefined, call.values.feature).runs) : projectLog(root),
   );
-  if (samples.length < MIN_LANES) {
+  const logged = (event: string) => samples.filter((sample) => sample.event === event).length;
+  const counts = { lanes: logged('lane'), steps: logged('step'), launches: logged('launch') };
+  const timings = count(counts.lanes + counts.steps, 'timing');
+  const calibration = calibrationOf(samples, settings);
+  if (typeof calibration === 'string') {
     return {
       lines: [
-        `Too little data: ${count(samples.length, 'lane')} finished at the first attempt, and calibration needs ${MIN_LANES}. Nothing was changed.`,
-        'Run more rounds; they are logged by themselves.',
+        `${WHY_NOT[calibration]} The logs hold ${timings}. Nothing was changed.`,
+        'Implement more tasks; they are timed by themselves.',
       ],
-      json: { status: 'declined', lanes: samples.length, needed: MIN_LANES, changes: [], written: [] },
+      json: { status: 'declined', reason: calibration, ...counts, needed: MIN_SAMPLES, changes: [], written: [] },
     };
   }
-  const { changes, outliers, spread } = calibrationOf(samples, settings);
+  const { changes, outliers, spread } = calibration;
 
   // Each value goes into the file that sets it now, or that file would go on overriding it.
   const fileOf = ({ path }: Change) => {
@@ -55,20 +74,20 @@ export const calibrate: Run = async (call) => {
   ];
   return {
     lines: [
-      `From ${count(samples.length, 'lane')}, ${count(outliers, 'outlier')} set aside. A lane is typically within ${percent(Math.exp(spread) - 1)} of the new estimate.`,
+      `From ${timings} of tasks${counts.launches > 0 ? ` and ${counts.launches} of launches` : ''}, ${count(outliers, 'outlier')} set aside. A time is typically within ${percent(Math.exp(spread) - 1)} of the new estimate.`,
       ...changes.map(
         (change) =>
-          `  ${change.path.join('.').padEnd(width)}  ${change.old ?? 'unset'} → ${change.new}  (${count(change.lanes, 'lane')})`,
+          `  ${change.path.join('.').padEnd(width)}  ${change.old ?? 'unset'} → ${change.new}  (${count(change.lanes, 'timing')})`,
       ),
-      files.length > 0 ? `Wrote ${files.map(shown).join(', ')}.` : 'Nothing was written.',
+      files.length > 0 ? `Wrote ${files.map((file) => shown(file)).join(', ')}.` : 'Nothing was written.',
       `Next: ${files.length > 0 ? call.command('replan') : call.command('calibrate', ...again, '--write')}`,
     ],
     json: {
       status: 'calibrated',
-      lanes: samples.length,
+      ...counts,
       outliers,
       changes: changes.map(({ path, ...rest }) => ({ key: path.join('.'), ...rest })),
-      written: files.map(shown),
+      written: files.map((file) => shown(file)),
     },
   };
 };

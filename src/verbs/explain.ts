@@ -1,14 +1,19 @@
-import { misuse } from '../cli/arguments.ts';
-import type { Outcome, Run } from '../cli/verb.ts';
-import { findPlanned, loadReview, loadTasks } from '../host/feature-files.ts';
+import { misuse } from '../diagnostic.ts';
+import { driftOf } from '../host/drift.ts';
+import { findPlanned } from '../host/plan-files.ts';
 import { loadSettings } from '../host/settings-files.ts';
-import { Bits } from '../order/bits.ts';
+import { loadReview, loadTasks } from '../host/task-files.ts';
 import { buildGraph, describeEdge, type Graph } from '../order/graph.ts';
 import type { Cause } from '../order/precedence.ts';
+import { predecessorsOf, waitReader } from '../plan/edges.ts';
+import type { Schedule } from '../plan/schedule.ts';
+import { type Timing, timingOf } from '../plan/timing.ts';
 import { shorten } from '../render/escape.ts';
+import { duration } from '../render/figures.ts';
 import { some } from '../wording.ts';
 import { planFlags } from './plan-flags.ts';
 import { tasksNamed } from './session.ts';
+import type { Outcome, Run } from './verb.ts';
 
 export const explain: Run = async (call) => {
   const { feature, schedule } = findPlanned(call.path, call.values.feature);
@@ -25,8 +30,33 @@ export const explain: Run = async (call) => {
     loadReview(feature, list, 'no-review' in flags),
     loadSettings(feature.root, flags).settings.ordering,
   );
-  return second === undefined || second === first ? whyItWaits(graph, first) : whyOrdered(graph, first, second);
+  if (second !== undefined && second !== first) return whyOrdered(graph, first, second);
+
+  const { id, done } = list.tasks[first]!;
+  const outdated = schedule && !done && driftOf(feature, schedule, list);
+  const timing = schedule && !done && !outdated ? timingOf(schedule, id) : undefined;
+  const when = () => {
+    if (!schedule) return `There is no plan yet to say when it runs. Make one: ${call.command('plan')}`;
+    if (outdated) return `${outdated} To see when it runs: ${call.command('replan')}`;
+    if (timing) return whenItRuns(timing, schedule);
+    return `It is outside the planned part (${schedule.scope?.only}). To plan the rest: ${call.command('replan', '--only', 'all')}`;
+  };
+  const { lines, json } = whyItWaits(graph, first);
+  return { lines: [...lines, !done && when()], json: { ...json, runs: timing ?? null } };
 };
+
+function whenItRuns({ round, agent_id, start, held_by, after }: Timing, schedule: Schedule): string {
+  const why = {
+    first: 'Nothing comes before it.',
+    need: `No sooner, because it waits for ${after}.`,
+    person: `No sooner, because it waits for ${after}, which is work for a person.`,
+    busy: `No sooner, because its subagent does ${after} first${schedule.format === 2 ? '; one that is idle may take it over' : ''}.`,
+    step: `No sooner, because it is given out together with a task that waits for ${after}.`,
+    checkpoint: 'No sooner, because a round ends after each story.',
+    full: 'No sooner, because an earlier round has no room for it or would only take longer.',
+  }[held_by];
+  return `Runs in round ${round}, on ${agent_id}, about ${duration(start, schedule)} into the plan. ${why}`;
+}
 
 const sourceOf = (graph: Graph, cause: Cause) => ({
   reason: cause.reason,
@@ -36,17 +66,10 @@ const sourceOf = (graph: Graph, cause: Cause) => ({
 });
 
 function whyItWaits(graph: Graph, task: number): Outcome {
-  const { tasks, order } = graph;
+  const { tasks } = graph;
   const { id, description, writes, done, line, wholeTree, checkOnly, manual } = tasks[task]!;
-  const nearest = order.reduce(new Bits(tasks.length, tasks.keys()));
-  // Assumed edges are shown only where nothing else implies them. What somebody stated is always shown.
-  const shown = new Bits(tasks.length);
-  const waits = order.causes[task]!.flatMap((cause) => {
-    const stated = ['declared', 'reviewed', 'safeguard'].includes(cause.reason);
-    const on = stated ? cause.on.members() : nearest[task]!.filter((other) => cause.on.has(other) && !shown.has(other));
-    for (const other of on) shown.add(other);
-    return on.length > 0 ? [{ tasks: on.map((other) => tasks[other]!.id), ...sourceOf(graph, cause) }] : [];
-  });
+  const nearest = predecessorsOf(graph);
+  const waits = waitReader(graph, nearest).reasonsOf(task);
   const ticked = new Set(tasks.filter((other) => other.done).map((other) => other.id));
   const holdsUp = tasks.filter((_, other) => nearest[other]!.includes(task)).map((other) => other.id);
   return {
@@ -61,6 +84,8 @@ function whyItWaits(graph: Graph, task: number): Outcome {
         const ids = wait.tasks.map((other) => (ticked.has(other) ? `${other} (ticked)` : other));
         return `  ${some(ids, 20)} (${wait.reason}: ${wait.detail}, ${wait.file}:${wait.line})`;
       }),
+      waits.some((wait) => wait.reason === 'safeguard') &&
+        'A safeguard is a wait that the tasks themselves suggest and the review left out; `not_needs` removes it.',
       holdsUp.length > 0 && `Holds up: ${some(holdsUp, 20)}`,
     ],
     json: {

@@ -1,68 +1,107 @@
-import type { Outcome, Run } from '../cli/verb.ts';
+import { basename } from 'node:path';
 import { EXIT, Refusal } from '../diagnostic.ts';
-import { lostBetweenRounds, otherFeatureInFlight } from '../host/between-rounds.ts';
-import { loadTasks } from '../host/feature-files.ts';
+import { driftOf } from '../host/drift.ts';
 import { shown } from '../host/files.ts';
-import { observe } from '../host/observe.ts';
-import { withState } from '../host/run-store.ts';
-import { dispatch } from '../loop/dispatch.ts';
-import { doubts } from '../loop/doubts.ts';
-import { staleTasks, tickedIds } from '../loop/progress.ts';
-import { releaseTickedByHand } from '../loop/transitions.ts';
+import { loadState, logEvent, runFolders } from '../host/run-store.ts';
 import { checkSchedule } from '../plan/schedule-check.ts';
+import { endIfOver, giveBack, isOvertaken } from '../run/closing.ts';
+import { type Decision, decide } from '../run/decide.ts';
+import { staleTasks } from '../run/standing.ts';
+import { openLanes } from '../run/state.ts';
 import { some } from '../wording.ts';
 import { finish } from './finish.ts';
 import { gateStep, runGate, settingsOf } from './gate.ts';
-import { type Context, inFlight, launch } from './lanes.ts';
-import { doubtLines, obstacleLines, questionLines, staleLines } from './notices.ts';
-import { driftOf, liveOf, requirePlan, showProgress, tasksNamed } from './session.ts';
+import { lookAtReports } from './lane-files.ts';
+import { inFlight, launch, totalRounds } from './launch.ts';
+import { lossText, noticeLines, noticesOf, staleNotices } from './notices.ts';
+import { HEADLINES } from './run-view.ts';
+import { requirePlan, type Session, tasksNamed, withSession } from './session.ts';
+import type { Call, Outcome, Run } from './verb.ts';
 
 /** The gate is due and `test_command` can settle it, which must happen outside the lock. */
 const RUN_TESTS = Symbol('run the tests');
 
 export const next: Run = async (call) => {
   const planned = requirePlan(call);
-  const step = () =>
-    withState(planned.feature, async (state) => {
-      const context = { ...planned, call, state, list: loadTasks(planned.feature).list };
-      requireCurrent(context);
-      state.gated ||= call.switches.has('require-gate');
-      const outcome = await advance(context);
-      if (outcome === RUN_TESTS) return outcome;
-      await showProgress(planned, context.list, state);
-      const stale = staleTasks(context.list.tasks, state, planned.schedule);
-      const json = { round: null, total_rounds: planned.schedule.rounds.length, lanes: [], stale, ...outcome.json };
-      return { ...outcome, lines: [...staleLines(call, stale), ...outcome.lines], json };
-    });
+  const place = { round: null, total_rounds: planned.schedule.rounds.at(-1)?.round ?? 0, lanes: [] };
+  const preface: string[] = [];
   for (;;) {
-    const outcome = await step();
+    const outcome = await withSession(call, planned, (session) => {
+      requireCurrent(call, session);
+      if (call.switches.has('require-gate')) session.apply({ type: 'gate_required' });
+      const result = advance(call, session, preface);
+      if (result === RUN_TESTS) return result;
+      const stale = staleTasks(session.graph, session.state, session.live);
+      const warning = stale.length > 0 ? ['Tell the user, and go on:', ...noticeLines(staleNotices(call, stale))] : [];
+      return { ...result, lines: [...preface, ...warning, ...result.lines], json: { ...place, stale, ...result.json } };
+    });
     if (outcome !== RUN_TESTS) return outcome;
     const tests = await runGate(call, planned);
     // The commit must be made before the next round's lanes begin to write.
     const commit = 'commit_message' in tests.json && tests.json.commit_message !== null;
     if (!tests.exitCode && !commit) continue;
-    const place = { round: null, total_rounds: planned.schedule.rounds.length, lanes: [] };
-    return {
-      ...tests,
-      exitCode: EXIT.blocked,
-      json: { ...tests.json, status: 'blocked', reason: commit ? 'commit' : 'gate', ...place },
-    };
+    const json = { ...tests.json, status: 'blocked', reason: commit ? 'commit' : 'gate', ...place };
+    return { lines: [...preface, ...tests.lines], exitCode: EXIT.blocked, json };
   }
 };
 
-function requireCurrent({ call, feature, planPath, schedule, list }: Context): void {
+function requireCurrent(call: Call, { feature, planned, list }: Session): void {
+  const schedule = planned.schedule!;
   const changed = driftOf(feature, schedule, list);
   const [fault] = checkSchedule(schedule);
   if (!changed && !fault) return;
   const review =
-    schedule.review.reviewed > 0 ? `To keep the plan fast, first review what changed: ${call.command('review')}` : '';
-  const fix = `Re-plan, which keeps what is ticked or in flight: ${call.command('replan')}${review && `\n${review}`}`;
+    schedule.review.reviewed > 0 ? `\nTo keep the plan fast, first review what changed: ${call.command('review')}` : '';
   throw new Refusal({
     code: 'stale-plan',
-    file: shown(changed ? feature.tasks : planPath),
+    file: shown(changed ? feature.tasks : planned.planPath),
     message: changed ?? `The plan is unsafe: ${fault}.`,
-    fix,
+    fix: `Re-plan, which keeps what is ticked or in flight: ${call.command('replan')}${review}`,
   });
+}
+
+/** Goes on without lost work, and says whose it was. */
+export function acceptLosses(call: Call, session: Session): string[] {
+  const { losses } = session.state;
+  if (losses.length === 0) return [];
+  session.apply({ type: 'written_off', losses, remark: 'the run went on without its work in' });
+  logEvent(session.feature, 'accept', { lost: losses.map(({ task, path }) => ({ task, path })) });
+  const ticked = [...new Set(losses.flatMap(({ task }) => (task && session.live.get(task)?.done ? [task] : [])))];
+  const offer = `  Still ticked: ${some(ticked)}. To have that done again: ${call.command('mark', '--undo', ...ticked.slice(0, 20))}`;
+  return [`${lossText(losses)} Going on without it.`, ...(ticked.length > 0 ? [offer] : [])];
+}
+
+function advance(call: Call, session: Session, preface: string[]): Outcome | typeof RUN_TESTS {
+  const { feature, live, list } = session;
+  const reported = session.state.round ? lookAtReports(session).reported : [];
+  for (const lane of openLanes(session.state)) {
+    if (isOvertaken(session, lane) && !reported.some((each) => each.lane.id === lane.id))
+      session.apply(...giveBack(session, lane, undefined));
+  }
+  session.apply(...endIfOver(session));
+  if (!session.state.round) {
+    session.look();
+    if (call.switches.has('accept')) preface.push(...acceptLosses(call, session));
+    // With no work lost, a box that is open again was cleared on purpose.
+    const { receipts, doubted, losses } = session.state;
+    const cleared = Object.keys({ ...receipts, ...doubted }).filter((id) => live.get(id)?.done === false);
+    if (losses.length === 0 && cleared.length > 0) session.apply({ type: 'cleared', ids: cleared });
+  }
+
+  const forced = new Set(tasksNamed([call.values.launch ?? ''], list).map(({ id }) => id));
+  const tested = Boolean(settingsOf(session.planned).test_command?.length);
+  const decision = decide(session.graph!, session.state, live, { forced, tested });
+  if (decision.status === 'in_flight') return inFlight(call, session, reported);
+  if (decision.status === 'done') return finish(call, session, decision.outside);
+  if (decision.status === 'blocked')
+    return decision.reason === 'gate' && tested && session.state.gate!.status === 'due'
+      ? RUN_TESTS
+      : held(call, session, decision);
+  const rival = runFolders(feature.root).find((runs) => runs !== feature.runs && loadState({ runs }).round);
+  if (!rival) return launch(call, session, decision.launch);
+  return blocked('other_feature', `Subagents of ${basename(rival)} are in flight in this working tree.`, [
+    `Finish that round first. If they are gone, run \`release --feature ${basename(rival)}\`.`,
+  ]);
 }
 
 const blocked = (reason: string, headline: string, lines: string[], facts: object = {}): Outcome => ({
@@ -71,76 +110,32 @@ const blocked = (reason: string, headline: string, lines: string[], facts: objec
   json: { status: 'blocked', reason, message: [headline, ...lines].join('\n'), ...facts },
 });
 
-async function advance(context: Context): Promise<Outcome | typeof RUN_TESTS> {
-  const { call, feature, schedule, list, state } = context;
-  const live = liveOf(list);
-  if (state.claim) {
-    const evidence = await observe(feature, state);
-    releaseTickedByHand(state, evidence, live);
-    if (state.claim?.questions.length)
-      return blocked(
-        'decision',
-        `round ${state.claim.round} is not settled.`,
-        questionLines(call, state.claim.questions),
-        { round: state.claim.round },
-      );
-    if (state.claim) return inFlight(context, evidence);
-  }
-  const doubted = doubts(state, live);
-  if (doubted.length > 0)
-    return blocked('doubted', 'a box is ticked for work that may not be done.', doubtLines(call, doubted));
-
-  if (call.switches.has('accept')) state.sound = undefined;
-  const lost = await lostBetweenRounds(feature, state, list.tasks);
-  if (lost.length > 0) {
-    const choices = [
-      'Ask the user:',
-      `  bring it back: ${call.command('restore')}`,
-      `  go on without it: ${call.command('next', '--accept')}`,
-    ];
-    return blocked('lost', `accepted work has been stashed, reset or deleted: ${some(lost)}.`, choices, { lost });
-  }
-
-  const ticked = new Set(tickedIds(list.tasks));
-  const forced = new Set(tasksNamed([call.values.launch ?? ''], list).map((task) => task.id));
-  const found = dispatch(schedule, ticked, state, forced);
-  // A retry belongs to the round before it, whose tests run once it is whole.
-  const retry =
-    found.status === 'round' && found.lanes.some(({ tasks }) => tasks.some(({ task }) => state.setbacks[task.id]));
-  if (state.gate?.status === 'failed') {
-    return blocked('gate', `the tests failed after round ${state.gate.round}: ${state.gate.note}.`, [
-      'Mend the cause first.',
-      ...gateStep(call, context, list.tasks),
+function held(call: Call, session: Session, { reason, questions }: Decision & { status: 'blocked' }): Outcome {
+  const { state, live } = session;
+  const obstacles = questions.flatMap((question) => (question.kind === 'obstacle' ? [question.obstacle] : []));
+  const open = questions.filter(
+    (question) => question.kind !== 'obstacle' || !state.skipped[question.obstacle.id]?.unblock,
+  );
+  const notices = noticesOf(call, open, state, live);
+  const facts = {
+    ...(state.round && { round: state.round.number, total_rounds: totalRounds(session) }),
+    ...(state.losses.length > 0 && {
+      lost: [...new Set(state.losses.map(({ path }) => path))].sort(),
+      lost_tasks: [...new Set(state.losses.flatMap(({ task }) => task ?? []))],
+    }),
+    ...(obstacles.length > 0 && { blocked: obstacles }),
+  };
+  if (reason === 'gate')
+    return blocked(reason, notices[0]!.text, [
+      ...(state.gate!.status === 'failed' ? ['Mend the cause first.'] : []),
+      ...gateStep(call, session),
     ]);
-  }
-  if (state.gate?.status === 'due' && !retry) {
-    if (settingsOf(context).test_command?.length) return RUN_TESTS;
-    if (state.gated)
-      return blocked(
-        'gate',
-        `the tests have not run since round ${state.gate.round}.`,
-        gateStep(call, context, list.tasks),
-      );
-  }
-  if (found.status === 'done') {
-    // From here on the files are the user's, and later features', to change.
-    state.sound = undefined;
-    return finish(feature, list, state);
-  }
-  const rival = found.status === 'round' && otherFeatureInFlight(feature);
-  if (rival) {
-    const advice = `Finish that round first. If its lanes are gone, run \`release --feature ${rival}\`.`;
-    return blocked('other_feature', `lanes of ${rival} are in flight in this working tree.`, [advice]);
-  }
-  if (found.status === 'round') return launch(context, found, [...ticked]);
-  const open = found.obstacles.filter(({ id }) => !state.skipped[id]?.unblock);
-  const facts = { blocked: found.obstacles };
-  if (open.length > 0)
-    return blocked('tasks', 'no task can be given to a subagent.', obstacleLines(call, open, list.tasks, state), facts);
-  const skipped = found.obstacles.map(({ id }) => id);
+  if (reason !== 'skipped')
+    return blocked(reason, HEADLINES[reason], ['Ask the user:', ...noticeLines(notices)], facts);
+  const skipped = obstacles.map(({ id }) => id);
   const closing = [
     `Next: stop, and tell the user what was built and that the feature is not complete without ${some(skipped)}.`,
-    `  To take one up later: ${call.command('next', '--launch', skipped[0]!)}`,
+    `  To take one up later: ${call.command('release', '--unskip', skipped[0]!)}`,
   ];
-  return blocked('skipped', 'only skipped tasks are left.', closing, facts);
+  return blocked(reason, HEADLINES[reason], closing, facts);
 }

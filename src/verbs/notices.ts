@@ -1,104 +1,135 @@
-import type { Call } from '../cli/verb.ts';
-import type { Obstacle } from '../loop/dispatch.ts';
-import type { Doubt } from '../loop/doubts.ts';
-import type { Evidence } from '../loop/evidence.ts';
-import { attribute } from '../loop/judge.ts';
-import type { Stale } from '../loop/progress.ts';
-import { idsOf, openLanes, type RunState } from '../loop/state.ts';
-import { claimsOf } from '../loop/verdicts.ts';
-import type { Task } from '../read/task-list.ts';
+import type { Notice } from '../plan/run-view.ts';
 import { shorten } from '../render/escape.ts';
-import { some, someLines } from '../wording.ts';
+import type { Question } from '../run/decide.ts';
+import type { Stale } from '../run/standing.ts';
+import type { Live, Loss, Overlap, RunState } from '../run/state.ts';
+import type { Obstacle } from '../run/upcoming.ts';
+import { some } from '../wording.ts';
+import type { Call } from './verb.ts';
 
-/** The passages that several verbs of the loop print. */
+/** The run's questions in words, the same for the terminal and the page. */
 
 export const UNCHECKED =
   'This is not a git repository, so the changes could not be checked: reports are taken on trust.';
 
-export function staleLines(call: Call, stale: Stale[]): string[] {
-  if (stale.length === 0) return [];
-  const lines = stale.map(
-    ({ id, built_on_it }) =>
-      `${id} was edited after it was ticked${built_on_it.length > 0 ? `; built on it since: ${some(built_on_it, 8)}` : ''}`,
-  );
-  return [
-    'Stale ticks. Tell the user, and go on: nothing is unticked without their word.',
-    ...someLines(lines, 6),
-    `  To redo one: ${call.command('mark', '--undo', stale[0]!.id)}; if its work still holds, the same without --undo.`,
-  ];
-}
+/** Agents' shells cut long output. */
+const MOST_NOTICES = 10;
+const MOST_IDS = 20;
 
-export function doubtLines(call: Call, doubts: Doubt[]): string[] {
-  if (doubts.length === 0) return [];
-  const ids = doubts.slice(0, 20).map(({ id }) => id);
-  return [
-    ...someLines(
-      doubts.map(({ message }) => message),
-      10,
-    ),
-    'Ask the user:',
-    `  not done after all: ${call.command('mark', '--undo', ...ids)}`,
-    `  really done: ${call.command('mark', ...ids)}`,
-  ];
-}
-
-export function questionLines(call: Call, questions: string[]): string[] {
-  if (questions.length === 0) return [];
-  const disturbed = questions.some((question) => question.startsWith('The tree was'));
-  return [
-    'A decision is needed before these lanes are ticked:',
-    ...someLines(questions, 12),
-    'The choices:',
-    ...(disturbed
-      ? [
-          `  bring back what was lost, then collect again: ${call.command('restore')}`,
-          "    (this round's own work may be in `git stash list`)",
-        ]
-      : []),
-    `  keep the tree, once checked or mended by hand: ${call.command('collect', '--accept')}`,
-    `  run the lanes again${disturbed ? '' : ', one at a time'}: ${call.command('release')}`,
-  ];
-}
-
-/** For each lane in flight, what it has reported and what has changed. */
-export function flightOf(state: RunState, evidence: Evidence) {
-  const attribution = attribute(state.claim!, evidence);
-  const lanes = openLanes(state).map((lane) => {
-    const report = evidence.reports.get(lane);
-    const said = report && claimsOf(lane, report);
-    const reported = said ? { done: [...said.done], failed: [...said.failed.keys()] } : null;
-    return { lane, reported, changed: evidence.changed && attribution.ofLane(lane) };
+export function noticesOf(call: Call, questions: Question[], state: RunState, live: Live): Notice[] {
+  const choice = (label: string, verb: string, ...args: string[]) => ({ label, command: call.command(verb, ...args) });
+  const doubted = questions
+    .flatMap((question) => (question.kind === 'doubted' ? [question.id] : []))
+    .slice(0, MOST_IDS);
+  return questions.map((question): Notice => {
+    switch (question.kind) {
+      case 'overlap': {
+        const lanes = state.round!.lanes.filter(({ agent_id }) => question.overlap.lanes.includes(agent_id));
+        return {
+          text: overlapText(question.overlap),
+          tasks: lanes.flatMap(({ hand }) => hand.map(({ id }) => id)),
+          choices: [
+            choice('keep the file, once it is checked or mended by hand', 'collect', '--accept'),
+            choice('run those tasks again, one subagent at a time', 'release'),
+          ],
+        };
+      }
+      case 'lost': {
+        const tasks = [...new Set(question.losses.flatMap(({ task }) => task ?? []))];
+        return {
+          text: lossText(question.losses),
+          tasks,
+          choices: [
+            choice('bring it back', 'restore'),
+            ...(tasks.length > 0 ? [choice('do it again', 'mark', '--undo', ...tasks.slice(0, MOST_IDS))] : []),
+            choice('go on without it', state.round ? 'collect' : 'next', '--accept'),
+          ],
+        };
+      }
+      case 'doubted':
+        return {
+          text: `${question.id} ${question.reason}.`,
+          tasks: [question.id],
+          choices: [
+            choice('not done after all', 'mark', '--undo', ...doubted),
+            choice('really done', 'mark', ...doubted),
+          ],
+        };
+      case 'gate': {
+        const { status, round, note } = question.gate;
+        return {
+          text:
+            status === 'failed'
+              ? `The tests failed after round ${round}: ${note}.`
+              : `The tests have not run since round ${round}.`,
+          tasks: [],
+          choices: [choice(status === 'failed' ? 'mend the cause, then test again' : 'run them', 'gate')],
+        };
+      }
+      default: {
+        const { id, why, waiting } = question.obstacle;
+        return {
+          text: obstacleText(question.obstacle, state, live),
+          tasks: [id, ...waiting],
+          choices: [
+            choice('done by hand', 'mark', id),
+            why === 'skipped'
+              ? choice('take the skip back', 'release', '--unskip', id)
+              : choice('give it to a subagent', 'next', '--launch', id),
+            ...(state.skipped[id]?.unblock
+              ? []
+              : [choice('leave it undone, and let the rest go on', 'release', '--skip', '--unblock', id)]),
+          ],
+        };
+      }
+    }
   });
-  const lines = lanes.map(({ lane, reported, changed }) => {
-    const said = reported
-      ? `reported DONE ${some(reported.done, 6, ' ') || '-'}${reported.failed.length > 0 ? `, FAILED ${some(reported.failed, 6, ' ')}` : ''}`
-      : 'no report';
-    return `${lane.agent_id} (${some(idsOf(lane), 6, ' ')}): ${said}${changed ? `; changed ${shorten(some(changed, 4), 200) || 'nothing'}` : ''}`;
-  });
-  const known = new Set(state.claim!.lanes.flatMap((lane) => attribution.ofLane(lane)));
-  const others = (evidence.changed ?? []).filter((file) => !known.has(file));
-  return {
-    lanes,
-    lines: [...someLines(lines, 16), ...(others.length > 0 ? [`  Other changes: ${some(others, 8)}`] : [])],
+}
+
+function overlapText({ path, kind, lanes: [first, ...others] }: Overlap): string {
+  return kind === 'shared'
+    ? `${[first, ...others].sort().join(' and ')} each changed ${path}, so one may have overwritten another.`
+    : `${first} changed ${path}, which belongs to ${others.join(' and ')} in this round.`;
+}
+
+export function lossText(losses: Loss[]): string {
+  const files = new Map<string | null, string[]>();
+  for (const { task, path } of losses) files.set(task, [...(files.get(task) ?? []), path]);
+  const parts = [...files].map(([task, paths]) => `${task ?? 'your uncommitted edits'} (${some(paths, 4)})`);
+  return `Work has gone from the tree, as if stashed or reset: ${some(parts, 12)}.`;
+}
+
+function obstacleText({ id, why, waiting }: Obstacle, state: RunState, live: Live): string {
+  const setback = state.setbacks[id];
+  const what = {
+    manual: 'is work for a person',
+    skipped: 'is skipped',
+    failed: `failed ${setback?.failures} times (${setback?.reason})`,
   };
+  const behind = waiting.length > 0 ? ` (Waiting for it: ${some(waiting, 10)})` : '';
+  return `${id} ${shorten(what[why], 200)}: ${shorten(live.get(id)!.description, 200)}${behind}`;
 }
 
-export function obstacleLines(call: Call, obstacles: Obstacle[], tasks: Task[], state: RunState): string[] {
-  const lines = obstacles.map(({ id, why, waiting }) => {
-    const { description } = tasks.find((task) => task.id === id)!;
-    const what = {
-      manual: 'is work for a person',
-      skipped: 'is skipped',
-      failed: `failed ${state.setbacks[id]?.failures} times (${state.setbacks[id]?.reason})`,
-    }[why];
-    return `${id} ${shorten(what, 200)}: ${shorten(description, 200)}${waiting.length > 0 ? `\n    Waiting for it: ${some(waiting, 10)}` : ''}`;
+export function staleNotices(call: Call, stale: Stale[]): Notice[] {
+  const ids = stale.slice(0, MOST_IDS).map(({ id }) => id);
+  return stale.map(({ id, built_on_it }) => ({
+    text: `${id} was reworded after it was ticked${built_on_it.length > 0 ? `; built on it since: ${some(built_on_it, 8)}` : ''}.`,
+    tasks: [id],
+    choices: [
+      { label: 'its work still holds, so clear this warning', command: call.command('mark', ...ids) },
+      { label: 'do it again', command: call.command('mark', '--undo', ...ids) },
+    ],
+  }));
+}
+
+/** Notices in a row that have the same choices list them once. */
+export function noticeLines(notices: Notice[]): string[] {
+  const shown = notices.slice(0, MOST_NOTICES);
+  const choicesOf = (notice: Notice | undefined) =>
+    notice?.choices.map(({ label, command }) => `    ${label}: ${command}`) ?? [];
+  const lines = shown.flatMap((notice, at) => {
+    const choices = choicesOf(notice);
+    return [`  ${notice.text}`, ...(choices.join() === choicesOf(shown[at + 1]).join() ? [] : choices)];
   });
-  const { id } = obstacles[0]!;
-  return [
-    ...someLines(lines, 10),
-    'Ask the user, for each:',
-    `  done by hand: ${call.command('mark', id)}`,
-    `  give it to a subagent: ${call.command('next', '--launch', id)}`,
-    `  leave it undone, and let the rest go on: ${call.command('release', '--skip', '--unblock', id)}`,
-  ];
+  return notices.length > shown.length ? [...lines, `  …and ${notices.length - shown.length} more`] : lines;
 }

@@ -1,21 +1,22 @@
 import { basename, dirname, relative, resolve } from 'node:path';
-import { misuse } from '../cli/arguments.ts';
-import type { Call, Outcome, Run } from '../cli/verb.ts';
-import { describe } from '../diagnostic.ts';
-import { findPlanned, loadReview, loadTasks, planPathOf } from '../host/feature-files.ts';
+import { describe, misuse } from '../diagnostic.ts';
+import { driftOf } from '../host/drift.ts';
 import { shown, slashed } from '../host/files.ts';
 import { writeOutputs } from '../host/outputs.ts';
+import { findPlanned, planPathOf } from '../host/plan-files.ts';
 import { agentCommand, type Feature, findFeature } from '../host/project.ts';
 import { loadState } from '../host/run-store.ts';
 import { loadSettings } from '../host/settings-files.ts';
-import { progressOf } from '../loop/progress.ts';
-import { idsOf, openLanes } from '../loop/state.ts';
-import { describeChanges, drift, moves, taskChanges } from '../plan/changes.ts';
+import { loadReview, loadTasks } from '../host/task-files.ts';
+import { describeChanges, moves, taskChanges } from '../plan/changes.ts';
+import { packed } from '../plan/groups.ts';
 import { makePlan } from '../plan/make-plan.ts';
 import type { Schedule } from '../plan/schedule.ts';
-import { summaryOf } from '../plan/summary.ts';
+import { summaryOf } from '../render/summary.ts';
 import { some, someLines } from '../wording.ts';
 import { planFlags } from './plan-flags.ts';
+import { pageViewOf, runContext } from './run-view.ts';
+import type { Call, Outcome, Run } from './verb.ts';
 
 export const plan: Run = async (call) => {
   const feature = call.path?.endsWith('.json')
@@ -28,8 +29,10 @@ export const replan: Run = async (call) => {
   const { feature, planPath, schedule: before } = findPlanned(call.path, call.values.feature);
   if (call.switches.has('if-changed')) {
     const { list } = loadTasks(feature);
-    if (!before || !drift(before, list, loadReview(feature, list).sha256)) {
-      const reason = before ? 'The plan still fits tasks.md.' : 'This feature has no plan.';
+    const flags = { ...before?.settings.flags, ...planFlags(call, feature.root) };
+    const sameScope = (flags.only ?? 'all').toLowerCase() === (before?.scope?.only ?? 'all').toLowerCase();
+    if (!before || (sameScope && !driftOf(feature, before, list, flags))) {
+      const reason = before ? 'The plan still fits tasks.md and the settings.' : 'This feature has no plan.';
       return { lines: [`${reason} Nothing to re-plan.`], json: { status: 'unchanged', reason } };
     }
   }
@@ -51,7 +54,7 @@ export const replan: Run = async (call) => {
   return {
     lines: [
       `Since the last plan: ${describeChanges(changes).join('; ') || 'no task was added, edited or removed'}.`,
-      inFlight.length > 0 && `Kept in flight as round 1: ${some(inFlight)}.`,
+      inFlight.length > 0 && `Kept in flight as round ${schedule.rounds[0]!.round}: ${some(inFlight)}.`,
       moved.length > 0 ? 'Moved, counting the rounds that are left:' : 'No task moved to another round.',
       ...someLines(
         moved.map(({ id, from, to }) => `${id}: ${place(from)} → ${place(to)}`),
@@ -82,10 +85,11 @@ async function solveAndWrite(
   const { settings, notes } = loadSettings(feature.root, flags);
   const { markdown, list } = loadTasks(feature);
   const state = loadState(feature);
-  const inFlight = openLanes(state).map((lane) => ({ agent_id: lane.agent_id, tasks: idsOf(lane) }));
+  const run = runContext(state, 'only' in call.values);
   const { schedule, log } = await makePlan({
-    ...{ list, settings, markdown, flags, notes, inFlight },
+    ...{ list, settings, markdown, flags, notes, ...run },
     review: loadReview(feature, list, 'no-review' in flags),
+    unreviewed: () => loadReview(feature, list, true),
     feature: feature.name,
     tasksPath: slashed(relative(folder, feature.tasks)),
     onProgress: ({ time, lowerBound }) => call.progress(`Searching: best ${time}, bound ${lowerBound}`),
@@ -100,7 +104,7 @@ async function solveAndWrite(
     root: feature.root,
     folder,
     schedule: stored,
-    progress: progressOf(list.tasks, state),
+    view: pageViewOf(call, { feature, planPath: planPathOf(folder), schedule: stored }, state, list),
     json: true,
     images: call.switches.has('images'),
     html: call.switches.has('html'),
@@ -116,15 +120,20 @@ async function solveAndWrite(
     ...(verbose ? ['Solver:', ...someLines(log, Infinity)] : []),
     '',
     ...written.warnings.map(describe),
-    `Wrote ${some(written.files.map(shown), 6)}`,
+    `Wrote ${some(
+      written.files.map((file) => shown(file)),
+      6,
+    )}`,
     next && `Next: ${next}`,
   ];
   const json = {
-    ...stored,
+    ...packed(stored),
     warnings: [...warnings, ...written.warnings],
-    outputs: written.files.map(shown),
+    outputs: written.files.map((file) => shown(file)),
     next: next ?? null,
     ...(verbose && { solver_log: log }),
   };
-  return { outcome: { lines, json }, schedule, inFlight: inFlight.flatMap((lane) => lane.tasks) };
+  const running = new Set(run.inFlight.flatMap((lane) => lane.tasks));
+  const inFlight = schedule.rounds[0]?.lanes.flatMap((lane) => lane.tasks.filter((id) => running.has(id))) ?? [];
+  return { outcome: { lines, json }, schedule, inFlight };
 }

@@ -1,14 +1,15 @@
 import { dirname } from 'node:path';
-import type { Run } from '../cli/verb.ts';
 import { describe, Refusal } from '../diagnostic.ts';
-import { loadTasks } from '../host/feature-files.ts';
+import { driftOf } from '../host/drift.ts';
 import { shown, statOf } from '../host/files.ts';
 import { writeOutputs } from '../host/outputs.ts';
 import { loadState } from '../host/run-store.ts';
-import { progressOf } from '../loop/progress.ts';
+import { loadTasks } from '../host/task-files.ts';
 import { checkSchedule } from '../plan/schedule-check.ts';
 import { some } from '../wording.ts';
-import { driftOf, requirePlan } from './session.ts';
+import { pageViewOf } from './run-view.ts';
+import { requirePlan } from './session.ts';
+import type { Run } from './verb.ts';
 
 export const render: Run = async (call) => {
   const { feature, planPath, schedule } = requirePlan(call);
@@ -22,14 +23,22 @@ export const render: Run = async (call) => {
     root: feature.root,
     folder: dirname(planPath),
     schedule,
-    progress: list ? progressOf(list.tasks, loadState(feature)) : {},
+    view: list
+      ? pageViewOf(call, { feature, planPath, schedule }, loadState(feature), list)
+      : { state: 'blocked', headline: 'The task list is missing.', notices: [], tasks: {} },
     json: false,
     images: call.switches.has('images'),
     html: call.switches.has('html'),
   });
   if (changed) warnings.push({ code: 'stale-plan', file: shown(feature.tasks), message: changed, fix });
   return {
-    lines: [...warnings.map(describe), `Wrote ${some(files.map(shown), 6)}`],
-    json: { outputs: files.map(shown), warnings },
+    lines: [
+      ...warnings.map(describe),
+      `Wrote ${some(
+        files.map((file) => shown(file)),
+        6,
+      )}`,
+    ],
+    json: { outputs: files.map((file) => shown(file)), warnings },
   };
 };

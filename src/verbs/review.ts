@@ -1,23 +1,26 @@
 import { join } from 'node:path';
-import type { Call, Outcome, Run } from '../cli/verb.ts';
 import { Refusal } from '../diagnostic.ts';
-import { loadReview, loadTasks, planPathOf } from '../host/feature-files.ts';
 import { readArgument, readIfThere, shown, statOf, writeText } from '../host/files.ts';
+import { planPathOf } from '../host/plan-files.ts';
 import { type Feature, findFeature } from '../host/project.ts';
 import { makeRunsFolder } from '../host/run-store.ts';
 import { loadSettings } from '../host/settings-files.ts';
+import { loadReview, loadTasks, sourceFiles } from '../host/task-files.ts';
 import { buildGraph } from '../order/graph.ts';
-import type { TaskList } from '../read/task-list.ts';
+import { estimator, unitsFor } from '../plan/effort.ts';
+import type { Task, TaskList } from '../read/task-list.ts';
 import { readAnswer } from '../review/answer.ts';
 import { cyclesOf, keptBySafeguards, withoutFiles } from '../review/findings.ts';
 import { mergeAnswer } from '../review/merge.ts';
 import { readReview } from '../review/review.ts';
-import { unreviewed, worksheetOf, worksheetText } from '../review/worksheet.ts';
+import { unreviewed, worksheetOf } from '../review/worksheet.ts';
+import { worksheetText } from '../review/worksheet-text.ts';
 import { count, some, someLines } from '../wording.ts';
 import { planFlags } from './plan-flags.ts';
+import type { Call, Outcome, Run } from './verb.ts';
 
-/** Agents' shells cut longer output. */
-const LONGEST_PRINTED = 7500;
+/** Printing the worksheet saves the agent a call, but most shells cut longer output. */
+const LONGEST_PRINTED = 24_000;
 
 export const review: Run = async (call) => {
   const feature = findFeature(call.path, call.values.feature);
@@ -40,8 +43,15 @@ function ask(call: Call, feature: Feature, list: TaskList): Outcome {
   const answerPath = shown(join(feature.runs, 'review-answer.yml'));
   const path = join(feature.runs, 'review-worksheet.md');
   const next = call.command('review', '--accept', answerPath);
-  const sheet = worksheetOf({ list, review, settings }, asked);
-  const text = worksheetText(sheet, { feature: feature.name, tasksPath: list.file, answerPath, accept: next });
+  const estimate = estimator(settings);
+  const effortOf = (task: Task, given?: number) => unitsFor(estimate(task, given).tokens, settings.token_unit);
+  const sheet = worksheetOf(list, review, asked, effortOf);
+  const text = worksheetText(sheet, sourceFiles(feature.root), {
+    feature: feature.name,
+    tasksPath: list.file,
+    answerPath,
+    accept: next,
+  });
   writeText(path, `${text}\n`);
   const pointer = [
     `${count(asked.length, 'task')} to review. The worksheet is too long to print.`,
@@ -49,7 +59,7 @@ function ask(call: Call, feature: Feature, list: TaskList): Outcome {
     `  ${next}`,
   ];
   return {
-    lines: text.length > LONGEST_PRINTED ? pointer : [text],
+    lines: text.length > LONGEST_PRINTED ? pointer : [`If this output is cut, read ${shown(path)}.`, '', text],
     json: { status: 'review', ...sheet, worksheet_path: shown(path), answer_path: answerPath, next },
   };
 }
@@ -57,8 +67,8 @@ function ask(call: Call, feature: Feature, list: TaskList): Outcome {
 function accept(call: Call, feature: Feature, list: TaskList, answerPath: string): Outcome {
   const file = shown(feature.review);
   const asked = unreviewed(list, loadReview(feature, list));
-  const { entries, errors } = readAnswer(readArgument(answerPath), answerPath, list, asked);
-  const text = mergeAnswer(readIfThere(feature.review), file, entries, list);
+  const { entries, dismissed, errors } = readAnswer(readArgument(answerPath), answerPath, list, asked);
+  const text = mergeAnswer(readIfThere(feature.review), file, entries, list, dismissed);
   const merged = readReview(text, file, list);
   const stated = buildGraph(list, merged, 'firm');
   errors.push(...cyclesOf(stated, merged, entries, answerPath));
@@ -70,25 +80,28 @@ function accept(call: Call, feature: Feature, list: TaskList, answerPath: string
     .map((task) => list.tasks[task]!.id);
   const kept = keptBySafeguards(buildGraph(list, merged, 'cautious'), stated, [...entries.keys()]);
   const unplaced = withoutFiles(stated, [...entries.keys()]);
+  const overruled = stated.warnings.filter(({ code }) => code === 'prose-overruled').map(({ message }) => message);
   const next = call.command('plan');
   return {
     lines: [
       `Stored the review of ${count(entries.size - own.length, 'task')} in ${file}.`,
       own.length > 0 && `Left as a person wrote them: ${some(own)}.`,
-      kept.length > 0 && 'Safeguards add these edges, of kinds that reviews tend to miss. Leave them as they are:',
+      ...someLines(overruled, 5),
+      kept.length > 0 && 'These waits are added, since reviews tend to miss their kind. Leave them as they are:',
       ...someLines(
         kept.map(({ task, waits_for, detail }) => `${task} waits for ${some(waits_for, 6)}: ${detail}`),
         10,
       ),
       unplaced.length > 0 &&
-        `No file is known for ${some(unplaced, 200)}, so another lane could write the same one. Add \`writes\` to the answer and accept it again before you plan.`,
-      `Next: ${next}${statOf(planPathOf(feature.folder)) ? " (or replan, which keeps the last plan's flags)" : ''}`,
+        `No file is known for ${some(unplaced, 200)}, so another subagent could write the same one. Add \`writes\` to the answer and accept it again before you plan.`,
+      `Next: plan, with the flags that your instructions give, or else: ${call.command(statOf(planPathOf(feature.folder)) ? 'replan' : 'plan', '--agent-defaults')}`,
     ],
     json: {
       status: 'accepted',
       stored: entries.size - own.length,
       path: file,
       safeguards: kept,
+      overruled,
       without_files: unplaced,
       next,
     },

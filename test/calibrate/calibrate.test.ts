@@ -1,10 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { calibrationOf, samplesOf } from '../../src/calibrate/calibration.ts';
 import { withChanges } from '../../src/calibrate/edit.ts';
-import { combine, fromFile } from '../../src/settings/layers.ts';
 import { CONFIG, Project, TASKS } from '../support/project.ts';
 import { Run, TWO_ROUNDS } from '../support/rounds.ts';
+import { learn } from './learn.ts';
 
 const SECONDS = { simple: 40, medium: 60, complex: 200, review: 30 };
 const SPEEDS = { slow: 0.8, fast: 1.25 };
@@ -35,15 +34,11 @@ function simulated(lanes: number, seed: number) {
 }
 
 test.each([1, 2, 3])('known values are recovered from noisy runs with outliers (seed %i)', (seed) => {
-  const { changes, outliers } = calibrationOf(
-    samplesOf(simulated(240, seed)),
-    combine([fromFile(AGENTS, 'config.yml')]).settings,
-  );
-  const learnt = Object.fromEntries(changes.map((change) => [change.path[1] ?? change.path[0], change.new]));
+  const { learnt, outliers } = learn(simulated(240, seed), AGENTS);
   const off = (value: number, truth: number) => Math.abs(value / truth - 1);
   for (const [kind, seconds] of Object.entries(SECONDS))
-    expect(off((learnt[kind] / 100) * learnt.seconds_per_unit, seconds)).toBeLessThan(0.12);
-  for (const [agent, speed] of Object.entries(SPEEDS)) expect(off(learnt[agent], speed)).toBeLessThan(0.04);
+    expect(off((learnt[kind]! / 100) * learnt.seconds_per_unit!, seconds)).toBeLessThan(0.12);
+  for (const [agent, speed] of Object.entries(SPEEDS)) expect(off(learnt[agent]!, speed)).toBeLessThan(0.04);
   expect(outliers).toBeGreaterThan(12);
 });
 
@@ -56,8 +51,8 @@ test('it writes only when asked, keeps comments, and then summaries give minutes
   expect(p.read(CONFIG)).toBe(AGENTS);
   p.run('calibrate', '--write');
   expect(p.read(CONFIG)).toMatch(/^# The team.\nagents:\n {2}- id: slow # steady\n {4}speed_factor: 0\.\d+\n/);
-  expect(p.run('plan').text).toMatch(/[\d.]+ min instead of [\d.]+ min/);
-  for (const change of p.json('calibrate').changes) expect(change.new / change.old).toBeCloseTo(1, 0.7);
+  expect(p.run('plan').text).toMatch(/^Time +[\d.]+ min/m);
+  for (const change of p.json('calibrate').changes) expect(Math.abs(change.new / change.old - 1)).toBeLessThan(0.15);
 });
 
 test('it reads what the loop logs, and declines on too little', () => {

@@ -1,21 +1,25 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { idAt, list } from '../support/lists.ts';
-import { CONFIG, FEATURE, PLAN, Project, TASKS } from '../support/project.ts';
+import { CONFIG, DEPS, FEATURE, PLAN, Project, TASKS } from '../support/project.ts';
 import { TWO_ROUNDS } from '../support/rounds.ts';
 
 const project = (tasks = TWO_ROUNDS) => new Project({ [TASKS]: tasks });
 
 test('the summary, in full', () => {
   expect(project().run('plan').text).toBe(`001-demo: OPTIMAL (no plan with these dependencies is faster)
-Tasks     6 to do
-Rounds    2 rounds × 3 workers, 6 launches
-Speed-up  2.64× against one agent: 140 units instead of 370 units
-Review    not reviewed; a review is unlikely to gain much time
-Workers   one more would save nothing
-Times are estimates in units of effort, not clock time.
+Tasks      6 to do
+Rounds     2, with 3 subagents
+Speed-up   about 1.12× against one agent, allowing for tasks that run long or short
+Time       320 units if every estimate holds; one agent takes 460 units
+Launches   6: roughly 180,000 tokens besides the tasks, if a subagent reads 30,000 to get started
+Subagents  one fewer (--workers 2) gives about 0.97× in 4 launches; one more would gain nothing
+Review     not reviewed; a review is unlikely to gain much time
+Times and speed-ups are estimates from units of effort, not clock time. An ordinary task is 35 units by default.
+Parallel work gains little here, and every launch costs tokens: one agent working down the list is about as fast.
+With --handovers, subagents stay and are launched less often.
 
-Critical path: 2 tasks, 33% of the effort
+Longest chain: 2 tasks, 33% of the effort
   T001 Design src/T001.ts
   T004 Design src/T004.ts
 
@@ -29,7 +33,7 @@ test('the summary says when lanes do not pay, when one more would, and what loos
     'Parallel work gains little here',
   );
   expect(project().run('plan', '--workers', '2').text).toContain(
-    'one more would save about 46% of the time (--workers 3)',
+    'one more (--workers 3) gives about 1.11× in 6 launches',
   );
   expect(project().run('plan', '--ordering', 'loose').text).toContain(
     'a task may start before code that it needs exists',
@@ -39,7 +43,7 @@ test('the summary says when lanes do not pay, when one more would, and what loos
 
 test('GLPK solves inside the bundle', () => {
   const p = project();
-  expect(p.run('plan', '--verbose').text).toMatch(/GLPK solved .* proved/);
+  expect(p.run('plan', '--verbose').text).toMatch(/GLPK chose among the plans that tie/);
   expect(p.plan().warnings).toEqual([]);
 });
 
@@ -170,6 +174,7 @@ Writes: a.ts
 Waits for:
   T001 (same file: both write a.ts, ${TASKS}:3)
 Holds up: T004
+There is no plan yet to say when it runs. Make one: schedule plan
 `);
   expect(p.run('explain', 'T004', 'T003').text).toBe(
     'T004 runs after T003:\n  T004 waits for T003 (phase: Polish waits for earlier phases, tasks.md:5)\n',
@@ -186,6 +191,7 @@ It works on the whole tree, so nothing runs beside it.
 It only runs or checks something, so it may be ticked with no file changed.
 Waits for:
   T001 (declared: a note on the task, ${TASKS}:2)
+There is no plan yet to say when it runs. Make one: schedule plan
 `);
   p.plan();
   expect(p.read(`${FEATURE}/schedule.md`)).toContain('_(runs alone)_ Run the full test suite');
@@ -198,7 +204,7 @@ test('render redraws from the plan, and refuses one from a newer release', () =>
   rmSync(p.path(`${FEATURE}/schedule.md`));
   p.run('render', '--html');
   expect([p.read(`${FEATURE}/schedule.md`), p.has(`${FEATURE}/schedule.html`)]).toEqual([markdown, true]);
-  p.edit(PLAN, '"format": 1', '"format": 2');
+  p.edit(PLAN, '"format": 1', '"format": 3');
   expect(p.run('render')).toMatchObject({ code: 2, text: expect.stringContaining('from a newer release') });
 });
 
@@ -221,4 +227,69 @@ test('a folder in the place of one output leaves the others whole', () => {
 test('agents that are slower than one of normal speed are told so', () => {
   const p = new Project({ [TASKS]: list('T001 Create a.ts'), [CONFIG]: 'agents: [{ id: a, speed_factor: 0.5 }]' });
   expect(p.run('plan').text).toContain('one agent of normal speed would be faster');
+});
+
+test.each<[string, string[], number]>([
+  ['', [], 1],
+  ['', ['--agent-defaults'], 2],
+  ['handovers: false', ['--agent-defaults'], 1],
+  ['handovers: false', ['--handovers'], 2],
+  ['handovers: true', [], 2],
+  ['handovers: true', ['--agent-defaults', '--no-handovers'], 1],
+])('with %j and %j the plan has format %i, and replan keeps it', (config, flags, format) => {
+  const p = new Project({ [TASKS]: TWO_ROUNDS, [CONFIG]: config });
+  expect([p.plan(...flags).format, p.json('replan').format]).toEqual([format, format]);
+});
+
+test.each<[string, string[], object]>([
+  ['', ['--handovers'], { handover_cost: '10', max_tasks_per_worker: '40' }],
+  ['', ['--agent-defaults'], { handover_cost: '60', max_tasks_per_worker: '80' }],
+  ['handover_cost: 25', ['--agent-defaults'], { handover_cost: '25', max_tasks_per_worker: '80' }],
+])('with %j and %j the settings are %j', (config, flags, expected) => {
+  expect(new Project({ [TASKS]: TWO_ROUNDS, [CONFIG]: config }).plan(...flags).settings.shaping).toMatchObject(
+    expected,
+  );
+});
+
+test('prepare plans with the defaults for agents, also where the settings ask for hand-overs', () => {
+  const p = new Project({ [TASKS]: TWO_ROUNDS, [`${FEATURE}/plan.md`]: '# Plan', [CONFIG]: 'handovers: true' });
+  expect(p.run('prepare').text).toContain(' plan --agent-defaults');
+});
+
+test('other settings or another part call for a new plan, but not where a flag overrides them', () => {
+  const p = project();
+  p.plan('--workers', '2');
+  p.write(CONFIG, 'workers: 1');
+  expect(p.json('replan', '--if-changed').status).toBe('unchanged');
+  expect(p.json('replan', '--if-changed', '--only', 'T001').scope.tasks).toEqual(['T001']);
+  expect(p.run('explain', 'T002').text).toContain('It is outside the planned part (T001).');
+  p.write(CONFIG, 'round_overhead: 5');
+  expect(p.run('next').text).toContain('The settings changed since the plan was made: round_overhead.');
+  expect(p.json('replan', '--if-changed')).toMatchObject({ stats: { round_overhead: 5 }, scope: { only: 'T001' } });
+});
+
+test('the figure without the review is the one that --no-review gives, and the plan has the reasons of explain', () => {
+  const example = (name: string) => readFileSync(`examples/team-notes/${name}`);
+  const p = new Project({ [TASKS]: example('tasks.md'), [DEPS]: example('schedule.deps.yml') });
+  const without = /Speed-up +about (\S+)/.exec(p.run('plan', '--handovers', '--no-review').text)![1];
+  expect(p.run('plan', '--handovers').text).toContain(`reviewed; ${without} without it`);
+  const { id, reasons } = p.plan().tasks.find((task) => task.reasons)!;
+  expect(p.json('explain', id).waits_for).toMatchObject(reasons!.map(({ file: _, ...wait }) => wait));
+});
+
+test('explain says when a task runs, and why no sooner', () => {
+  const p = project(
+    list(
+      'T001 [P] Create a.ts',
+      'T002 [P] Create b.ts (depends on T001)',
+      'T003 [P] Create c.ts (depends on T002)',
+      'T004 [P] Create d.ts (depends on T002)',
+    ),
+  );
+  const [, , third, fourth] = p.plan('--workers', '1').rounds[0]!.lanes[0]!.tasks;
+  expect(['T001', 'T002', fourth!].map((id) => p.run('explain', id).text.split('\n').at(-2))).toEqual([
+    'Runs in round 1, on worker-1, about 100 units into the plan. Nothing comes before it.',
+    'Runs in round 1, on worker-1, about 135 units into the plan. No sooner, because it waits for T001.',
+    `Runs in round 1, on worker-1, about 205 units into the plan. No sooner, because its subagent does ${third} first.`,
+  ]);
 });

@@ -41,7 +41,10 @@ describe('notes on a task', () => {
     ['(does not depend on T001)', ''],
     ['(the tests will pass after T004)', ''],
     ['(an export is added there after T004)', ''],
-    ['(note that T002 depends on T001)', ''],
+    ['(note that T002 depends on T001)', 'T001 T002'],
+    ['\n  - depends_on: [T001]', 'T001'],
+    ['(braucht T002 und T004)', 'T002'],
+    ['<!-- nach T001 -->', 'T001'],
   ])('%j', (note, waits) => {
     expect(graphOf(free(note)).waits('T003')).toBe(waits);
   });
@@ -94,8 +97,13 @@ describe('the Dependencies section', () => {
     ['- T001 and T003 can run in parallel', ''],
     ['- The T001→T002 chain runs alongside the T002a→T003 chain', 'T002a'],
     ['- Either do T001, then T003, or take care', ''],
-    ['```\n→ T001      → T003\n```', ''],
+    ['```\n→ T001      → T003\n```', 'T001'],
+    ['- T002 after T001; T003 after T004', ''],
     ['- T003 does not depend on T001', ''],
+    ['- T003, T004 depend on T001, T002 respectively', 'T001'],
+    ['- T003 baut auf T002 auf', 'T002'],
+    ['- T001 kommt vor T003', 'T001'],
+    ['- T001, T002, T003', ''],
     ['- T003 can run in parallel, T004 can run after T001', ''],
     ['- The adapters rely on the core (T004→T003)', ''],
   ])('%j', (statement, waits) => {
@@ -134,6 +142,8 @@ describe('the Dependencies section', () => {
     ['- **Phase 2**: Requires Phase 1', 'T001'],
     ['- Phase 2 → Phase 1 done first', 'T001'],
     ['- **US2**: Builds on US1', 'T001'],
+    ['- **US2**: Extends US1 but is independently testable', 'T001'],
+    ['## Kolejność\n- **US2 (P2)**: wymaga US1', 'T001'],
     ['- **US2**: Can start after Foundational - No dependency on US1', ''],
     ['- **US2**: May integrate with US1', ''],
     ['- **US2**: Depends on Foundational, can run in parallel with US1', ''],

@@ -75,7 +75,7 @@ describe('the cautious rules', () => {
     expect(ids.map(graphOf(tasks, undefined, 'loose').waits)).toEqual(['', '', '']);
   });
 
-  test('installs share the manifest with each other and with its editors', () => {
+  test('an install shares the manifests that it may write, and no other', () => {
     const graph = graphOf(
       list(
         'T001 [P] Install zod',
@@ -84,7 +84,7 @@ describe('the cautious rules', () => {
         'T004 [P] Create a.ts',
       ),
     );
-    expect(['T002', 'T003', 'T004'].map(graph.waits)).toEqual(['T001', 'T001 T002', '']);
+    expect(['T002', 'T003', 'T004'].map(graph.waits)).toEqual(['T001', 'T001', '']);
   });
 
   test('the weaker edge gives way, with a warning', () => {

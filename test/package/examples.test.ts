@@ -13,12 +13,8 @@ function withExamples(): Project {
 
 const NOTES = 'examples/team-notes/tasks.md';
 
-test('the README shows real output, with and without the review', () => {
-  const p = withExamples();
-  const readme = readFileSync('README.md', 'utf8');
-  expect(readme).toContain(p.run('plan', NOTES).text);
-  const { stats } = p.json('plan', NOTES, '--no-review');
-  expect(readme).toContain(`| ${stats.speedup.toFixed(2)}× | ${stats.launches} |`);
+test('the README shows real output', () => {
+  expect(readFileSync('README.md', 'utf8')).toContain(withExamples().run('plan', NOTES, '--handovers').text);
 });
 
 test('the portfolio gives each task to an agent with its skill', () => {
@@ -45,10 +41,10 @@ test("the workflow's stages run and answer in JSON", () => {
   expect(parse(text).workflow.id).toBe('schedule-rounds');
   const p = withExamples();
   p.env.SPECIFY_FEATURE_DIRECTORY = 'examples/replan';
-  const stages = [...text.matchAll(/run: node \S+ (.*)/g)].map(
+  const stages = [...text.matchAll(/run: node \S+mjs (.*)/g)].map(
     (match) => JSON.parse(p.run(...match[1]!.split(' ')).stdout).status,
   );
-  expect(stages).toEqual(['OPTIMAL', 'round', 'blocked']);
+  expect(stages).toEqual([expect.toBeOneOf(['OPTIMAL', 'FEASIBLE']), 'round', 'blocked', 'released', 'idle']);
 });
 
 test('the manual names every verb, flag and setting', () => {

@@ -1,31 +1,16 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { unzipSync } from 'fflate';
-import { describe, expect, inject, test } from 'vitest';
-import { parse } from 'yaml';
+import { describe, expect, test } from 'vitest';
 import { scripts, version } from '../../package.json';
 import { installedFiles } from '../../scripts/installed-files.ts';
+import { releaseZip } from '../../scripts/release-zip.ts';
 import { VERBS } from '../../src/cli/catalogue.ts';
 import { EXTENSION } from '../../src/host/project.ts';
-import { CONFIG, Project, TASKS } from '../support/project.ts';
-import { TWO_ROUNDS } from '../support/rounds.ts';
+import { CONFIG } from '../support/project.ts';
+import { installed, manifest } from './installed.ts';
 
-const manifest = parse(readFileSync('extension.yml', 'utf8'));
 const commands: { name: string; file: string }[] = manifest.provides.commands;
-
-/** A project with the extension as Spec Kit installs it. */
-function installed(): Project {
-  const p = new Project({ [TASKS]: TWO_ROUNDS, 'package.json': '{"type":"commonjs"}', '.gitignore': 'dist/\n*.mjs\n' });
-  for (const file of installedFiles()) p.write(`${EXTENSION}/${file}`, readFileSync(file));
-  p.bundle = p.path(`${EXTENSION}/dist/schedule.mjs`);
-  p.write(`${EXTENSION}/dist/schedule.mjs`, readFileSync(inject('bundle')));
-  const hooks = Object.entries<object>(manifest.hooks).map(([point, hook]) => [
-    point,
-    [{ extension: 'schedule', ...hook }],
-  ]);
-  p.write('.specify/extensions.yml', JSON.stringify({ hooks: Object.fromEntries(hooks) }));
-  return p.commit();
-}
 
 test('the manifest names only what is installed, and no hook runs by itself', () => {
   expect(manifest.extension.version).toBe(version);
@@ -54,14 +39,25 @@ test('no script makes npm prepare the package when it is installed from a git UR
   );
 });
 
-test('the zip holds the installed files, under 2 MB', () => {
-  const target = new Project().path('out.zip');
-  spawnSync(process.execPath, ['--import', 'tsx', 'scripts/package.ts', target]);
-  const files = unzipSync(readFileSync(target));
-  expect(Object.keys(files)).toEqual(
-    expect.arrayContaining(['extension.yml', '.gitignore', 'LICENSE', 'dist/NOTICES.txt', 'dist/schedule.mjs']),
-  );
-  expect(Object.keys(files).filter((name) => /^(?:src|test|docs|node_modules)\//.test(name))).toEqual([]);
+test('only what is needed at run time is installed', () => {
+  expect(installedFiles().filter((file) => !commands.some((command) => command.file === file))).toEqual([
+    '.gitignore',
+    '.prettierrc',
+    'LICENSE',
+    'biome.jsonc',
+    'dist/NOTICES.txt',
+    'dist/schedule.mjs',
+    'extension.yml',
+    'templates/schedule-config.yml',
+    'templates/schedule-template.md',
+  ]);
+});
+
+test('the zip holds the installed files, and the README with all that it links to, under 2 MB', () => {
+  const files = unzipSync(releaseZip());
+  const links = readFileSync('README.md', 'utf8').match(/(?<=\]\()(?!https?:)[^)#]+/g)!;
+  expect(Object.keys(files)).toEqual(expect.arrayContaining([...installedFiles(), 'README.md', ...links]));
+  expect(Object.keys(files).filter((name) => /^(?:src|test|node_modules)\//.test(name))).toEqual([]);
   expect(Object.values(files).reduce((size, bytes) => size + bytes.length, 0)).toBeLessThan(2_000_000);
 });
 

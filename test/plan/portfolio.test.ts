@@ -71,8 +71,8 @@ default_skill: code`,
 });
 
 test.each([
-  ['cost_weight: 0', 70, 41],
-  ['cost_weight: 100', 105, 9.5],
+  ['cost_weight: 0', 160, 41],
+  ['cost_weight: 100', 195, 9.5],
 ])('cost_aware with %s', async (weight, time, cost) => {
   const agents = 'agents: [{ id: dear, price_per_1k_tokens: 10 }, { id: cheap, price_per_1k_tokens: 1 }]';
   const { stats, status } = await planOf(pair, `${agents}\nsolver: { objective: cost_aware, ${weight} }`);

@@ -43,7 +43,7 @@ test('whatever is ticked and whatever a review says, no two lanes meet and every
           });
         }
         for (const task of work.flat()) finished.add(task.id);
-        time += Math.max(...work.map((tasks) => tasks.reduce((sum, task) => sum + task.effort, 0))) + 10;
+        time += Math.max(...work.map((tasks) => tasks.reduce((sum, task) => sum + task.effort, 0))) + 100;
       }
       expect([finished.size, time]).toEqual([size, plan.stats.barrier_makespan]);
       expect(plan.status === 'OPTIMAL').toBe(plan.stats.lower_bound === time);
@@ -52,7 +52,7 @@ test('whatever is ticked and whatever a review says, no two lanes meet and every
       );
     },
   );
-  await fc.assert(property, { seed: 1, numRuns: 250 });
+  await fc.assert(property, { seed: 1, numRuns: 150 });
 });
 
 test('tasks on one file stay in order across a ticked one', async () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { read } from '../support/lists.ts';
+import { graphOf, list, read } from '../support/lists.ts';
 
 const task = (text: string) => read(`T001 ${text}`).tasks[0]!;
 
@@ -43,7 +43,12 @@ describe('written paths', () => {
       ['src/app/[note-id]/page.tsx', 'src/app/[note-id]/edit/'],
     ],
     ['Create contracts/Token.sol', ['contracts/Token.sol']],
-    ['Run `cargo add serde`', ['Cargo.toml', 'Cargo.lock']],
+    ['Add a timer in `Desk Clock/Sources/Timer.swift`', ['Desk Clock/Sources/Timer.swift']],
+    ['Edit "My App/Main Menu/" and run `node scripts/build.js`', ['My App/Main Menu/', 'scripts/build.js']],
+    ['Draw the graph with Plotly.js from item.props in Header.js', ['Header.js']],
+    ['Add dist/, .env and coverage.xml to .gitignore', ['.gitignore']],
+    ['Create .gitignore and README.md, ignoring build/ and *.db', ['.gitignore', 'README.md']],
+    ['Copy the types from shared/types.ts to src/types.ts', ['src/types.ts']],
   ])('%s', (text, writes) => {
     expect(task(text).writes).toEqual(writes);
   });
@@ -81,6 +86,20 @@ describe('kinds of work', () => {
     ['~~Create src/cache.ts~~ (dropped)', 'manual'],
     ['~~Use Redis~~ Create src/cache.ts', ''],
     ['Add a manual override in src/a.ts', ''],
+    ['Deploy the rules with `firebase deploy`', 'manual'],
+    ['Run terraform apply', 'checkOnly manual'],
+    ['Bump the version and publish to npm', 'manual'],
+    ['Commit the finished work', 'manual'],
+    ['Rotate the key in production', 'manual'],
+    ['Regenerate schema.json and commit it', ''],
+    ['Create a pull request', 'manual'],
+    ['Write a workflow that runs `npm publish` in .github/workflows/release.yml', ''],
+    ['Publish the event in src/bus.ts', ''],
+    ['Push notification settings screen', ''],
+    ['Request approval endpoint in src/approve.ts', ''],
+    ['Create src/a.ts - SKIPPED', 'manual'],
+    ['Create src/a.ts (deferred: not for this release)', 'manual'],
+    ['Add the states OPEN, CANCELLED to src/order.ts', ''],
     ['Install zod and dayjs', 'installs'],
     ['Add dependency injection in src/app.ts', ''],
     ['Document `npm install` in README.md', ''],
@@ -94,4 +113,13 @@ describe('kinds of work', () => {
 
 test('a task that its author put off is put to the user', () => {
   expect([task('[DEFERRED] Create a.ts').manual, task('Create a deferred job in a.ts').manual]).toEqual([true, false]);
+});
+
+test.each([
+  ['Run `cargo add serde`', ['Cargo.toml', 'Cargo.lock']],
+  ['Run `uv add rich` in api/', ['api/pyproject.toml', 'api/uv.lock']],
+  ['Create ci.yml, which runs `npm install`', ['ci.yml']],
+  ['Create the folders src/ and tests/', []],
+])('the plan gives "%s" its files', (text, writes) => {
+  expect(graphOf(list(`T001 ${text}`)).tasks[0]!.writes).toEqual(writes);
 });

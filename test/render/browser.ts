@@ -1,16 +1,52 @@
-import puppeteer, { type Browser } from 'puppeteer';
-import { afterAll, beforeAll } from 'vitest';
-import { findBrowser, launchOptions } from '../../src/host/browser.ts';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import puppeteer, { type Browser, type LaunchOptions, type Page } from 'puppeteer';
+import { afterAll, beforeAll, expect } from 'vitest';
+import { findBrowser, isFile, launchOptions, pathFolders } from '../../src/host/browser.ts';
+
+const firefox = ['firefox-esr', 'firefox']
+  .flatMap((command) => pathFolders().map((folder) => join(folder, command)))
+  .find(isFile);
+
+/** Puppeteer's own preferences already turn off updates, telemetry and safe browsing. */
+export const FIREFOX: LaunchOptions = {
+  browser: 'firefox',
+  executablePath: firefox,
+  extraPrefsFirefox: {
+    // Puppeteer lets files read each other, which a user's Firefox does not.
+    'security.fileuri.strict_origin_policy': true,
+    'network.dns.disabled': true,
+    'network.captive-portal-service.enabled': false,
+    'network.connectivity-service.enabled': false,
+    'network.prefetch-next': false,
+    'dom.push.connection.enabled': false,
+    'media.gmp-manager.updateEnabled': false,
+    'browser.region.update.enabled': false,
+  },
+};
 
 /** Tests that need a browser are skipped without one, except in CI, where they then fail. */
 export const NO_BROWSER = !findBrowser() && !process.env.CI;
+export const NO_FIREFOX = !firefox && !process.env.CI;
 
 /** One browser for the enclosing suite. */
-export function useBrowser(): () => Browser {
+export function useBrowser(options: LaunchOptions = launchOptions()): () => Browser {
   let browser: Browser | undefined;
   beforeAll(async () => {
-    browser = await puppeteer.launch(launchOptions());
+    browser = await puppeteer.launch(options);
   });
   afterAll(() => browser?.close());
   return () => browser!;
+}
+
+export const visit = (page: Page, file: string) => page.goto(pathToFileURL(file).href);
+
+export const textsIn = (page: Page, selector: string) =>
+  page.$$eval(selector, (nodes) => nodes.map((node) => node.textContent));
+
+/** Waits until the page has read its file again, through a reload if there is one. */
+export async function untilText(page: Page, selector: string, text: string | RegExp): Promise<void> {
+  const now = async () => (await textsIn(page, selector)).join('\n');
+  const seen = expect.poll(now, { timeout: 15_000, interval: 100 });
+  await (typeof text === 'string' ? seen.toBe(text) : seen.toMatch(text));
 }

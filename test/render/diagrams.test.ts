@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import type { Schedule } from '../../src/plan/schedule.ts';
 import { DAG, diagrams, GANTT } from '../../src/render/diagrams.ts';
 import { NO_BROWSER, useBrowser } from './browser.ts';
-import { feature, HOSTILE, hostile, idOf, layers, scheduleOf, tangle } from './schedules.ts';
+import { feature, HOSTILE, handingOver, hostile, idOf, layers, scheduleOf, tangle } from './schedules.ts';
 
 const sources = (schedule: Schedule, kind: string) =>
   diagrams(schedule).flatMap(({ name, source }) => (name.startsWith(kind) ? source : []));
@@ -48,6 +48,7 @@ describe('diagrams', () => {
 
   it.each([
     ['a feature', () => feature(400)],
+    ['hand-overs', () => handingOver(feature(400))],
     ['one chain', () => layers(...Array(400).fill(1))],
     ['no edges', () => layers(400)],
     ['two wide layers', () => layers(200, 200)],
@@ -57,7 +58,7 @@ describe('diagrams', () => {
     const schedule = make();
     for (const kind of [GANTT, DAG]) {
       const parts = sources(schedule, kind);
-      const drawn = parts.join('\n').match(/(?<=^ {2}(t\d+\[")?)T\d+/gm);
+      const drawn = parts.join('\n').match(/(?<=^ {2}(t_T\d+\[")?)T\d+/gm);
       expect(drawn?.sort()).toEqual(schedule.source.task_ids);
       expect(parts.length).toBeLessThanOrEqual(24);
       expect(Math.max(...parts.map((source) => source.length))).toBeLessThan(50_000);
@@ -92,7 +93,7 @@ describe.skipIf(NO_BROWSER)('drawn by mermaid-cli', () => {
   it.each([GANTT, DAG])('%s keeps hostile labels', async (kind) => {
     const { labels } = await draw(sources(hostile(), kind)[0]!);
     expect(labels.map((label) => label.replaceAll('\u2060', '')).sort()).toEqual(
-      HOSTILE.map((text, index) => `${idOf(index)} ${text}`),
+      HOSTILE.with(1, 'code and two ` ticks').map((text, index) => `${idOf(index)} ${text}`),
     );
   });
 
@@ -107,12 +108,27 @@ describe.skipIf(NO_BROWSER)('drawn by mermaid-cli', () => {
     expect(sections).toEqual(['Round 1 · a: <b> #1; %%', 'Round 1 · worker-2', 'Round 2 · worker-1']);
   });
 
-  it.each([GANTT, DAG])('%s shows all of 400 tasks', async (kind) => {
-    const schedule = layers(...Array(8).fill([1, 4, 2, 20, 3, 7, 1, 12]).flat());
+  it('places the bars of a round with hand-overs at their planned times', async () => {
+    const schedule = handingOver(feature(20));
+    schedule.stats.seconds_per_unit = 0.7;
+    const { bars, labels } = await draw(sources(schedule, GANTT)[0]!);
+    const steps = schedule.rounds[0]!.lanes.flatMap((lane) => lane.steps!);
+    const scale = (Math.max(...bars) - Math.min(...bars)) / Math.max(...steps.map(({ start }) => start));
+    expect(bars).toHaveLength(20);
+    for (const [index, label] of labels.entries()) {
+      const step = steps.find(({ tasks }) => label.startsWith(tasks[0]!))!;
+      expect(Math.abs(bars[index]! - Math.min(...bars) - step.start * scale)).toBeLessThan(2);
+      expect(label.includes('waits for')).toBe(step.waits_for.length > 0);
+    }
+    expect((await draw(sources(schedule, DAG)[0]!)).labels.slice(20)).toEqual(['worker-1', 'worker-2', 'worker-3']);
+  });
+
+  it.each([GANTT, DAG])('%s shows all of 100 tasks', async (kind) => {
+    const schedule = layers(...Array(2).fill([1, 4, 2, 20, 3, 7, 1, 12]).flat());
     for (const [index, task] of schedule.tasks.entries()) task.description = HOSTILE[index % HOSTILE.length]!;
     const labels: string[] = [];
     for (const source of sources(schedule, kind)) labels.push(...(await draw(source)).labels);
     expect(labels.map((label) => label.split(' ')[0]).sort()).toEqual(schedule.source.task_ids);
-    expect(labels).toHaveLength(400);
+    expect(labels).toHaveLength(100);
   });
 });

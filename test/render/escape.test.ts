@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { Lexer, type Token, type Tokens } from 'marked';
 import { describe, expect, it } from 'vitest';
-import { markdownCode, markdownCodeCell, markdownText, oneLine, shorten } from '../../src/render/escape.ts';
+import { codeSpans } from '../../src/page/code-spans.ts';
+import { markdownCode, markdownProse, markdownText, oneLine, shorten } from '../../src/render/escape.ts';
 import { HOSTILE } from './schedules.ts';
 
 const PIECES = [...'\\`*_[]()<>|~$&#@!-+=.:/ 1aé\n', '__', 'www.', 'http://', '&amp;', '🚀'];
@@ -11,6 +12,13 @@ const sampled = [...HOSTILE, ...fc.sample(texts, { seed: 7, numRuns: 3000 })].fi
 /** The text of inline tokens, with anything that became markup given away. */
 const read = (tokens: Token[], allowed: string[]) =>
   tokens.map((token) => (allowed.includes(token.type) ? (token as Tokens.Text).text : `«${token.type}»`)).join('');
+const withCode = (tokens: Token[]) =>
+  tokens
+    .map((token) => {
+      if (token.type === 'codespan') return `⟦${token.text}⟧`;
+      return { '<code>': '⟦', '</code>': '⟧' }[token.raw] ?? read([token], ['text', 'escape']);
+    })
+    .join('');
 const paragraph = (markdown: string) => (Lexer.lex(markdown)[0] as Tokens.Paragraph).tokens;
 const cell = (markdown: string) => (Lexer.lex(`| h |\n|---|\n| ${markdown} |`)[0] as Tokens.Table).rows[0]![0]!.tokens;
 
@@ -24,8 +32,17 @@ describe('Markdown', () => {
 
   it('keeps code as it is in a paragraph and in a table', () => {
     for (const text of sampled) {
-      expect(read(paragraph(markdownCode(text)), ['codespan'])).toBe(oneLine(text));
-      expect(read(cell(markdownCodeCell(text)), ['codespan', 'text', 'escape'])).toBe(oneLine(text));
+      for (const place of [paragraph, cell]) expect(withCode(place(markdownCode(text)))).toBe(`⟦${oneLine(text)}⟧`);
+    }
+  });
+
+  it('keeps the code of a task as code, and the rest as text', () => {
+    expect(markdownProse('Add `a_<T>` to *x* and ``b ` c`` or `a|b`, not ` alone')).toBe(
+      'Add `a_<T>` to \\*x\\* and `` b ` c `` or <code>a\\|b</code>, not \\` alone',
+    );
+    for (const text of [...sampled, ...sampled.map((text, at) => `${text}\`${sampled.at(-at)}\`${text}`)]) {
+      const wanted = codeSpans(oneLine(text)).map((span) => (span.code ? `⟦${span.text}⟧` : span.text));
+      for (const place of [paragraph, cell]) expect(withCode(place(markdownProse(text)))).toBe(wanted.join(''));
     }
   });
 

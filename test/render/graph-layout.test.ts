@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { BOX, layOutGraph } from '../../src/render/graph-layout.ts';
-import { feature, layers, scheduleOf, tangle } from './schedules.ts';
+import { feature, handingOver, layers, scheduleOf, tangle } from './schedules.ts';
 
 /** The straight downward stretches of a path. */
 function drops(path: string): { x: number; top: number; bottom: number }[] {
@@ -55,6 +55,13 @@ it('puts a task below a later one that it needs, and leaves ticked ones out', ()
     ],
   );
   expect(layOutGraph(schedule).boxes.map(({ id }) => id)).toEqual(['T002', 'T001']);
+});
+
+it('draws the same lines when lanes wait for each other, and marks those between lanes', () => {
+  const pairs = (lines: { from: string; to: string }[]) => lines.flatMap(({ to }) => (to[0] === 'T' ? to : [])).sort();
+  expect(pairs(layOutGraph(handingOver(feature(60))).lines)).toEqual(pairs(layOutGraph(feature(60)).lines));
+  const { lines } = layOutGraph(handingOver(layers(2, 1), 2));
+  expect(lines.filter(({ handover }) => handover)).toMatchObject([{ from: 'T002', to: 'T003' }]);
 });
 
 it('draws 250,000 edges between two layers as 1,000 lines', () => {

@@ -1,43 +1,70 @@
-import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import type { KeyInput, Page } from 'puppeteer';
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import { bundle } from '../../scripts/bundle.ts';
-import type { Progress, Schedule } from '../../src/plan/schedule.ts';
-import { NO_BROWSER, useBrowser } from './browser.ts';
-import { feature, HOSTILE, hostile, idOf, layers, scheduleOf } from './schedules.ts';
+import { afterEach, beforeEach, describe, expect, inject, it } from 'vitest';
+import { STATES } from '../../src/page/data.ts';
+import type { RunView, TaskStanding } from '../../src/plan/run-view.ts';
+import type { Schedule } from '../../src/plan/schedule.ts';
+import { renderHtml } from '../../src/render/html.ts';
+import { FIREFOX, NO_BROWSER, NO_FIREFOX, textsIn, untilText, useBrowser, visit } from './browser.ts';
+import { feature, HOSTILE, handingOver, hostile, idOf, layers, scheduleOf, scoped } from './schedules.ts';
 
-let renderHtml: typeof import('../../src/render/html.ts').renderHtml;
-let scratch: string;
-
-// Vitest empties imported style sheets, so the page comes from a bundle, as it does for users.
-beforeAll(async () => {
-  scratch = mkdtempSync(join(tmpdir(), 'schedule-page-'));
-  await bundle('src/render/html.ts', join(scratch, 'html.mjs'));
-  ({ renderHtml } = await import(pathToFileURL(join(scratch, 'html.mjs')).href));
-});
-afterAll(() => rmSync(scratch, { recursive: true }));
-
-it("type-checks the page's scripts", () => {
-  const { stdout, status } = spawnSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'test/render']);
-  expect({ stdout: String(stdout), status }).toEqual({ stdout: '', status: 0 });
+const viewOf = (view: Partial<RunView> = {}): RunView => ({
+  ...{ state: 'running', headline: 'Round 1 is running.', notices: [], tasks: {} },
+  ...view,
 });
 
-it('gives the same page for the same plan', () => {
-  expect(renderHtml(feature(40))).toBe(renderHtml(feature(40)));
+let page: Page;
+let file: string;
+beforeEach(() => {
+  file = join(mkdtempSync(join(inject('scratch'), 'odd name #')), 'schedule.html');
+});
+
+const write = (schedule: Schedule, view?: Partial<RunView>) => writeFileSync(file, renderHtml(schedule, viewOf(view)));
+const open = async (schedule: Schedule, view?: Partial<RunView>) => {
+  write(schedule, view);
+  await visit(page, file);
+};
+const texts = (selector: string) => textsIn(page, selector);
+const until = (selector: string, text: string) => untilText(page, selector, text);
+
+it('gives the same page whether it draws anew or updates an earlier one', () => {
+  const later = viewOf({ headline: '$& </script>', tasks: { T001: { state: 'done' } } });
+  const whole = renderHtml(feature(40), later);
+  const earlier = renderHtml(feature(40), viewOf());
+  for (const text of [earlier, earlier.slice(0, 5000), renderHtml(feature(39), later), 'other']) {
+    expect(renderHtml(feature(40), later, text)).toBe(whole);
+  }
+  expect(renderHtml(feature(40), later, earlier.replace('<h1>', '<h1 id="kept">'))).toContain('<h1 id="kept">');
+});
+
+describe.each([
+  { name: 'Chromium', missing: NO_BROWSER, options: undefined },
+  { name: 'Firefox', missing: NO_FIREFOX, options: FIREFOX },
+])('from a file URL in $name', ({ missing, options }) => {
+  describe.skipIf(missing)('the page', () => {
+    const browser = useBrowser(options);
+
+    it('follows a finished run through an undone tick and a new plan', async () => {
+      page = await browser().newPage();
+      const finished = scheduleOf([{ done: true }, { done: true }]);
+      await open(finished, { state: 'done' });
+      await page.click('#ticked [data-task=T002]');
+      expect(await texts('#state, #summary, #detail h2 .word')).toEqual(['Done', '2 of 2 done', 'done']);
+      write(finished, { state: 'ready', tasks: { T002: { state: 'pending' } } });
+      await until('#state, #summary', 'Ready\n1 of 2 done');
+      write(scheduleOf([{ done: true }, {}, {}]));
+      await until('#summary, #detail h2 .word', '1 of 3 done\nto do');
+      expect(await texts('#rounds [aria-current] b')).toEqual(['T002']);
+    });
+  });
 });
 
 describe.skipIf(NO_BROWSER)('schedule.html in a browser', () => {
   const browser = useBrowser();
-  let page: Page;
-  let folder: string;
   let problems: unknown[];
 
   beforeEach(async () => {
-    folder = mkdtempSync(join(scratch, 'odd name #'));
     problems = [];
     page = await browser().newPage();
     await page.setViewport({ width: 1300, height: 800 });
@@ -52,15 +79,15 @@ describe.skipIf(NO_BROWSER)('schedule.html in a browser', () => {
     expect(problems).toEqual([]);
   });
 
-  const write = (schedule: Schedule, progress?: Progress) =>
-    writeFileSync(join(folder, 'schedule.html'), renderHtml(schedule, progress));
-  const open = async (schedule: Schedule, progress?: Progress) => {
-    write(schedule, progress);
-    await page.goto(pathToFileURL(join(folder, 'schedule.html')).href);
-  };
-  const texts = (selector: string) => page.$$eval(selector, (nodes) => nodes.map((node) => node.textContent));
-  const until = (selector: string, text: string) =>
-    page.waitForFunction((at, wanted) => document.querySelector(at)?.textContent === wanted, {}, selector, text);
+  const boxes = (selector: string) =>
+    page.$$eval(selector, (nodes) => nodes.map((node) => node.getBoundingClientRect().toJSON() as DOMRect));
+  /** Whether nothing covers or cuts off its corners. */
+  const inView = (selector: string) =>
+    page.$eval(selector, (node) => {
+      const { left, top, right, bottom } = node.getBoundingClientRect();
+      const corners = [document.elementFromPoint(left + 6, top + 6), document.elementFromPoint(right - 6, bottom - 6)];
+      return corners.every((found) => node.contains(found));
+    });
   const place = () =>
     page.evaluate(() => ({
       scroll: scrollY,
@@ -75,17 +102,65 @@ describe.skipIf(NO_BROWSER)('schedule.html in a browser', () => {
   it('shows hostile text as text', async () => {
     const schedule = { ...hostile(), feature: '</title><b>' };
     schedule.warnings = [{ code: 'odd', message: '<img src=x>' }];
-    await open(schedule, { T001: { state: 'failed', note: '</script><i>' } });
-    expect(await page.title()).toBe('Schedule: </title><b>');
+    const notices = [{ text: '<u>', tasks: ['T001', '"]'], choices: [{ label: '<s>', command: '</script><q>' }] }];
+    await open(schedule, { headline: '<p>', notices, tasks: { T001: { state: 'failed', note: '</script><i>' } } });
+    const shown = HOSTILE.with(1, 'code and two ` ticks');
+    expect(await page.title()).toBe('Running · 1 notice · </title><b>');
+    expect(await texts('#headline, #notices :is(.text, dt, dd)')).toEqual(['<p>', '<u>', '<s>', '</script><q>']);
     expect(await texts('#warnings li')).toEqual(['<img src=x>']);
-    expect(await texts('#rounds .label')).toEqual(HOSTILE);
+    expect(await texts('#rounds .label')).toEqual(shown);
     for (const [index, text] of HOSTILE.entries()) {
       await page.$eval(`#rounds [data-task=${idOf(index)}]`, (button) => (button as HTMLElement).click());
-      expect(await texts('#note, #note + p, #detail pre, #detail code')).toEqual([
-        index === 0 ? '</script><i>' : '',
-        ...[text, text, text],
+      expect(await texts('#detail :is(.note, .description, pre, .files code)')).toEqual([
+        ...[index === 0 ? '</script><i>' : '', shown[index], text, text],
       ]);
     }
+  });
+
+  it('gives every reason for a wait, and what a task holds up', async () => {
+    const schedule = layers(1, 1, 1, 2);
+    const stated = { tasks: ['T001'], reason: 'declared' as const, detail: 'its note', file: 'tasks.md', line: 3 };
+    schedule.tasks[2]!.reasons = [stated, ...schedule.tasks[2]!.waits_for];
+    await open(schedule);
+    await page.click('#rounds [data-task=T003]');
+    expect(await texts('.waits p')).toEqual([
+      ...['declared: its note (tasks.md:3)', '○T001 to do'],
+      ...['list order: listed after them (tasks.md:12)', '○T002 to do'],
+    ]);
+    expect(await texts('.holds-up .chip')).toEqual(['○T004 to do', '○T005 to do']);
+  });
+
+  it('shows who waits for whom, below them, and who took a task over', async () => {
+    await open(handingOver(layers(1, 1, 1), 3, 7), { tasks: { T002: { state: 'done', agent_id: 'worker-1' } } });
+    expect(await texts('#rounds :is(h3, .handover, .note:not(:empty))')).toEqual([
+      ...['Round 7 135 units', 'waits for T001 (worker-1)', 'Taken by worker-1.', 'waits for T002 (worker-2)'],
+    ]);
+    const [first, second, third] = await boxes('#rounds .task');
+    expect([second!.top >= first!.bottom, third!.top >= second!.bottom]).toEqual([true, true]);
+  });
+
+  it('keeps the tasks outside its scope apart, and selectable', async () => {
+    await open(scoped(2), { tasks: { T001: { state: 'marked', note: 'Done last week' } } });
+    expect(await texts('#summary')).toEqual(['1 of 2 done (1 by hand), 2 more for later']);
+    expect(await texts('#rounds [data-task=T001] :is(.word, .note)')).toEqual(['marked by hand', 'Done last week']);
+    await page.click('#graph [data-task=T002]');
+    await page.click('.holds-up .chip');
+    expect(await inView('#later [data-task=T003]')).toBe(true);
+    expect((await texts('#detail dd'))[0]).toBe('not in this plan');
+  });
+
+  it.each([1300, 420])('at %i px, shows the task that is followed, and stays when the details close', async (width) => {
+    await page.setViewport({ width, height: 800 });
+    const schedule = layers(6, ...Array(30).fill(1));
+    schedule.tasks[35]!.reasons = schedule.tasks[6]!.waits_for;
+    await open(schedule);
+    await page.click('#graph [data-task=T036]');
+    expect(await inView('#graph [data-task=T036]')).toBe(true);
+    await page.click('#detail [data-task=T006]');
+    expect(await inView('#graph [data-task=T006]')).toBe(true);
+    const { scroll } = await place();
+    await page.click('#detail h2 button');
+    expect(await place()).toEqual({ scroll, focus: 'graph T006', selected: undefined });
   });
 
   it('says why a task waits, and leads on to those tasks', async () => {
@@ -93,15 +168,15 @@ describe.skipIf(NO_BROWSER)('schedule.html in a browser', () => {
     await page.click('#graph [data-task=T031]');
     expect(await texts('#detail p:has(> b)')).toEqual(['list order: listed after them (tasks.md:40)']);
     expect(await page.$$('#highlight path')).toHaveLength(31);
-    await page.click('#detail .chips button:not([data-task])');
-    expect(await page.$$('#detail .chips button')).toHaveLength(30);
+    await page.click('#detail .waits button:not([data-task])');
+    expect(await page.$$('#detail .waits button')).toHaveLength(30);
     await page.click('#detail [data-task=T030]');
     expect(await place()).toMatchObject({ selected: 'T030', focus: 'detail T030' });
   });
 
   it('works by keyboard alone', async () => {
     await open(layers(3, 3));
-    expect(await press('Tab', 'Tab', 'Tab', 'Tab')).toMatchObject({ focus: 'rounds T001' });
+    expect(await press('Tab', 'Tab', 'Tab', 'Tab', 'Tab')).toMatchObject({ focus: 'rounds T001' });
     expect(await press('ArrowRight', 'ArrowDown', 'Enter')).toMatchObject({ focus: 'rounds T005', selected: 'T005' });
     expect(await press('Tab')).toMatchObject({ focus: 'critical-path T001' });
     expect((await press('Tab')).focus).toMatch(/^graph/);
@@ -111,10 +186,13 @@ describe.skipIf(NO_BROWSER)('schedule.html in a browser', () => {
   });
 
   it('tells states apart without colour, and follows light and dark', async () => {
-    const states = ['done', 'in_flight', 'failed', 'stale', 'skipped', 'pending'] as const;
-    await open(layers(1, 1, 1, 1, 1, 1), Object.fromEntries(states.map((state, index) => [idOf(index), { state }])));
-    expect(await texts('#rounds .word')).toEqual(states.map((state) => state.replace('_', ' ')));
-    expect(new Set(await texts('#graph .mark')).size).toBe(6);
+    const states = Object.keys(STATES) as TaskStanding['state'][];
+    const tasks = Object.fromEntries(states.map((state, index) => [idOf(index), { state }]));
+    await open(layers(...states.map(() => 1)), { tasks });
+    for (const part of ['#rounds .word', '#graph .mark']) expect(new Set(await texts(part)).size).toBe(states.length);
+    expect(await texts('#summary')).toEqual([
+      '2 of 8 done (1 by hand), 1 running, 1 failed, 1 in doubt, 1 text changed, 1 skipped',
+    ]);
     const background = async (value: string) => {
       await page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value }]);
       return page.$eval('body', (body) => getComputedStyle(body).backgroundColor);
@@ -122,30 +200,26 @@ describe.skipIf(NO_BROWSER)('schedule.html in a browser', () => {
     expect([await background('light'), await background('dark')]).toEqual(['rgb(250, 250, 249)', 'rgb(20, 22, 25)']);
   });
 
-  it('follows its file at 400 tasks without moving the reader, and stops at the end', async () => {
+  it('follows its file at 400 tasks without moving the reader', async () => {
     const schedule = feature(400);
     await open(schedule);
     expect(await page.$$('#graph .task')).toHaveLength(400);
     await page.click('#graph [data-task=T300]');
-    await page.$eval('#note + p', (text) => getSelection()?.selectAllChildren(text));
+    await page.$eval('.description', (text) => getSelection()?.selectAllChildren(text));
     const before = await place();
     expect(before.scroll).toBeGreaterThan(0);
 
-    write(schedule, { T001: { state: 'done' }, T300: { state: 'failed', note: 'Tests fail' } });
-    await until('#summary', '1 of 400 done, 1 failed');
-    expect(await texts('#note, #detail h2 .word, #active .word')).toEqual(['failed', 'Tests fail', 'failed']);
-    expect(await place()).toEqual(before);
-    expect(await page.evaluate(() => String(getSelection()))).toBe(schedule.tasks[299]!.description);
+    const [{ top }] = (await boxes('#graph [data-task=T300]')) as [DOMRect];
 
-    const stopped = await page.evaluateHandle(() => {
-      const [timers, clear] = [[] as unknown[], clearInterval];
-      Object.assign(window, { clearInterval: (timer: number) => timers.push(timer) && clear(timer) });
-      return timers;
-    });
-    write(schedule, Object.fromEntries(schedule.tasks.map(({ id }) => [id, { state: 'done' }])));
-    await until('#summary', '400 of 400 done');
-    expect(await stopped.jsonValue()).toHaveLength(1);
-    expect(await texts('#following, iframe')).toEqual(['']);
+    const notices = [{ text: 'T300 failed.', tasks: ['T300'], choices: [{ label: 'Try again', command: 'retry' }] }];
+    const tasks = { T001: { state: 'done' }, T300: { state: 'failed', note: 'Tests fail' } } as const;
+    write(schedule, { state: 'blocked', notices, tasks });
+    await until('#state, #summary', 'Blocked · 1 notice\n1 of 400 done, 1 failed');
+    expect(await texts('#detail :is(.note, h2 .word)')).toEqual(['failed', 'Tests fail']);
+    expect(await inView('#state')).toBe(true);
+    expect(Math.abs((await boxes('#graph [data-task=T300]'))[0]!.top - top)).toBeLessThan(2);
+    expect(await place()).toMatchObject({ focus: before.focus, selected: 'T300' });
+    expect(await page.evaluate(() => String(getSelection()))).toBe(schedule.tasks[299]!.description);
   });
 
   it("loads a new plan and keeps the reader's place", async () => {
@@ -153,20 +227,23 @@ describe.skipIf(NO_BROWSER)('schedule.html in a browser', () => {
     await page.click('#graph [data-task=T040]');
     const before = await place();
     write({ ...feature(60), feature: 'replanned' });
-    await until('h1', 'replanned');
-    await until('#following', 'live');
+    await until('h1, #state', 'replanned\nRunning');
     expect(await place()).toEqual(before);
   });
 
-  it('lists the tasks of a finished feature and does not refresh', async () => {
-    await open(scheduleOf([{ done: true }, { done: true }]));
-    await page.click('#ticked [data-task=T002]');
-    expect(await texts('#summary, #following, #detail h2 .word')).toEqual(['2 of 2 done', '', 'done']);
-  });
-
-  it('fits a phone', async () => {
-    await page.setViewport({ width: 380, height: 700 });
-    await open(feature(25));
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(380);
+  it.each([1280, 420])('keeps six subagents side by side and numbers whole at %i px', async (width) => {
+    await page.setViewport({ width, height: 800 });
+    const schedule = handingOver(layers(1, 6, 6), 6);
+    schedule.settings.portfolio = true;
+    const agent = { provider: 'a-provider', model: 'a-model-with-a-long-name', speed_factor: 1, launches: 12, cost: 1 };
+    schedule.agents = [{ ...agent, id: 'architect', load: 12345, tokens: 1234567 }];
+    await open(schedule);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
+    const lanes = await boxes('.lane');
+    expect(lanes.map(({ top }) => top)).toEqual(Array(6).fill(lanes[0]!.top));
+    if (width > 420) expect(lanes[5]!.right).toBeLessThan((await boxes('aside'))[0]!.left);
+    expect((await boxes('#agents tr'))[1]!.height).toBeLessThan(35);
+    await page.click('nav [href="#graph"]');
+    expect(await inView('#graph [data-task=T001]')).toBe(true);
   });
 });

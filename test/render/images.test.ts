@@ -1,11 +1,11 @@
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { bundle } from '../../scripts/bundle.ts';
 import { launchOptions } from '../../src/host/browser.ts';
 import { writeImages } from '../../src/host/images.ts';
+import { list } from '../support/lists.ts';
+import { Project, TASKS } from '../support/project.ts';
 import { NO_BROWSER } from './browser.ts';
 import { layers, scheduleOf } from './schedules.ts';
 
@@ -25,12 +25,12 @@ afterEach(() => {
 });
 
 /** A mermaid-cli under `prefix` that only fails with the given words. */
-function installFailingCli(prefix: string, words: string): void {
+function installFailingCli(prefix: string, words: string, node = '>=18'): void {
   const home = join(prefix, 'node_modules/@mermaid-js/mermaid-cli');
   mkdirSync(home, { recursive: true });
   writeFileSync(
     join(home, 'package.json'),
-    JSON.stringify({ name: '@mermaid-js/mermaid-cli', bin: { mmdc: 'cli.js' } }),
+    JSON.stringify({ name: '@mermaid-js/mermaid-cli', version: '9.1.0', engines: { node }, bin: { mmdc: 'cli.js' } }),
   );
   writeFileSync(join(home, 'cli.js'), `console.error(${JSON.stringify(words)}); process.exit(1);`);
 }
@@ -41,6 +41,7 @@ it.skipIf(NO_BROWSER)('writes each diagram as PNG and SVG, and removes only its 
   expect(await writeImages(layers(1, 2), folder, root)).toEqual({ files, warnings: [] });
   expect(readdirSync(folder).sort()).toEqual([...files, 'schedule-dag-mine.png'].sort());
   expect(readFileSync(join(folder, 'schedule-dag.png'), 'latin1').slice(1, 4)).toBe('PNG');
+  expect(readFileSync(join(folder, 'schedule-gantt.png')).readUInt32BE(16)).toBe(2100);
   expect(readFileSync(join(folder, 'schedule-gantt.svg'), 'utf8')).toContain('aria-roledescription="gantt"');
   expect(readFileSync(join(folder, 'schedule-dag.svg'), 'utf8')).toContain('T003 Create part 3');
 });
@@ -55,7 +56,7 @@ it('says how to add a browser', async () => {
   vi.stubEnv('PUPPETEER_EXECUTABLE_PATH', join(root, 'no-such-browser'));
   const { files, warnings } = await writeImages(layers(1), folder, root);
   expect(files).toEqual([]);
-  expect(warnings).toMatchObject([{ code: 'no-browser', fix: expect.stringContaining('browsers install') }]);
+  expect(warnings).toMatchObject([{ code: 'no-browser', fix: expect.stringContaining('Install Chrome') }]);
 });
 
 it("prefers the project's mermaid-cli, and keeps earlier pictures when it fails", async () => {
@@ -68,23 +69,35 @@ it("prefers the project's mermaid-cli, and keeps earlier pictures when it fails"
   expect(readdirSync(folder)).toEqual(['schedule-dag-2.png']);
 });
 
-it('once installed apart from node_modules, asks for mermaid-cli and then finds a global one', async () => {
-  const outfile = join(root, 'extension/images.mjs');
-  await bundle('src/host/images.ts', outfile);
-  const installed: { writeImages: typeof writeImages } = await import(pathToFileURL(outfile).href);
+it.each([
+  [
+    'SyntaxError: odd',
+    '>=99.1',
+    /^mermaid-cli 9\.1\.0 needs Node 99, and this is \d+.* Use a newer Node, or `npm install/,
+  ],
+  ['Error: Failed to launch the browser process', '>=18', /^The browser did not start\. Set PUPPETEER_EXECUTABLE_PATH/],
+  [
+    "error: unknown option '--scale'",
+    '>=18',
+    /^This was mermaid-cli 9\.1\.0 at .*cli\.js\. Replace it with version 11 or 12/,
+  ],
+])('gives advice that fits %j', async (words, node, advice) => {
+  installFailingCli(root, words, node);
+  expect((await writeImages(layers(1), folder, root)).warnings[0]?.fix).toMatch(advice);
+});
+
+it('once installed apart from node_modules, asks for mermaid-cli and then finds a global one', () => {
+  const project = new Project({ [TASKS]: list('## Phase 1: Core', 'T001 Design src/a.ts') });
   const node = join(root, 'elsewhere/bin/node');
-  vi.stubEnv('PATH', dirname(node));
-  const { execPath } = process;
+  project.env.PATH = dirname(node);
   // Keeps out a mermaid-cli that is installed beside the real Node.
-  process.execPath = node;
-  const without = await installed.writeImages(layers(1), folder, root).finally(() => {
-    process.execPath = execPath;
-  });
-  expect(without.warnings).toMatchObject([{ code: 'no-mermaid-cli', fix: expect.stringContaining('npm install -g') }]);
+  project.write('elsewhere.cjs', `process.execPath = ${JSON.stringify(node)};`);
+  project.nodeArgs = ['--require', project.path('elsewhere.cjs')];
+  expect(project.run('plan', '--images')).toMatchObject({ code: 0, text: expect.stringContaining('npm install -g') });
 
   installFailingCli(join(root, 'elsewhere/lib'), 'Error: the global one');
-  const { warnings } = await installed.writeImages(layers(1), folder, root);
-  expect(warnings[0]?.message).toContain('the global one');
+  project.nodeArgs = [];
+  expect(project.run('render', '--images').text).toContain('the global one');
 });
 
 it.skipIf(!process.getuid)("turns Chromium's sandbox off only for root", () => {

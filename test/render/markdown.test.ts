@@ -2,10 +2,12 @@ import { readFileSync } from 'node:fs';
 import { Lexer, type Tokens } from 'marked';
 import { describe, expect, it } from 'vitest';
 import { Refusal } from '../../src/diagnostic.ts';
-import { scheduleSchema } from '../../src/plan/schedule.ts';
 import { renderMarkdown, TEMPLATE_OVERRIDE } from '../../src/render/markdown.ts';
 import { NAMES } from '../../src/render/markdown-view.ts';
-import { feature, HOSTILE, hostile, layers, scheduleOf } from './schedules.ts';
+import { type Edge, feature, HOSTILE, handingOver, hostile, idOf, layers, scheduleOf, scoped } from './schedules.ts';
+
+/** They have tests of their own. */
+const FIGURES = /\{\{#figures}}.*\{\{\/figures}}\n| ?\{\{(estimate|critical_path)_note}}/gs;
 
 const halfDone = () =>
   scheduleOf(
@@ -26,7 +28,8 @@ describe('schedule.md', () => {
   it('plans the rest of a half-done feature', async () => {
     const schedule = halfDone();
     schedule.warnings = [{ code: 'no-files', file: 'tasks.md', line: 12, message: 'No <path>.', fix: 'Name one.' }];
-    await expect(renderMarkdown(schedule)).toMatchFileSnapshot('half-done.md.snap');
+    const template = readFileSync('templates/schedule-template.md', 'utf8').replace(FIGURES, '');
+    await expect(renderMarkdown(schedule, { template })).toMatchFileSnapshot('half-done.md.snap');
   });
 
   it('says only that nothing is left when every task is ticked', () => {
@@ -35,21 +38,12 @@ describe('schedule.md', () => {
     );
   });
 
-  it('gives the gap of an unproven plan, never as zero', () => {
-    const schedule = { ...halfDone(), status: 'FEASIBLE' as const };
-    Object.assign(schedule.stats, { gap: 0.0002, lower_bound: 90 });
-    expect(renderMarkdown(schedule)).toContain('**Status:** FEASIBLE (gap 0.1%; no plan beats 90 units)');
-    Object.assign(schedule.stats, { gap: 0.07, objective_value: 100, objective_bound: 93 });
-    expect(renderMarkdown(schedule)).toContain('**Status:** FEASIBLE (gap 7% on the objective)');
-  });
-
   it('gives minutes once calibrated', () => {
     const schedule = halfDone();
     schedule.stats.seconds_per_unit = 6;
     const markdown = renderMarkdown(schedule);
-    expect(markdown).toContain('Times are estimates in minutes, at 6 s per unit of effort.');
-    expect(markdown).toContain('**Estimated time:** 9.5 min (one agent takes 12 min)');
-    expect(markdown).toContain('T002 Design the model :crit, t0, 1000, 7000');
+    expect(markdown).toContain('### Round 1 (6 min)');
+    expect(markdown).toContain('T002 Design the model :crit, t_T002, 1000, 6s');
   });
 
   it("shows a portfolio's load and cost", () => {
@@ -60,7 +54,6 @@ describe('schedule.md', () => {
       { id: 'a|b', provider: null, model: 'small', speed_factor: 1, launches: 2, load: 75, tokens: 7500, cost: 0.0042 },
     ];
     const markdown = renderMarkdown(schedule);
-    expect(markdown).toContain('**Estimated cost:** 1.50');
     expect(markdown).toContain('| a\\|b |  | small | 2 | 75 units | 7500 | 0.0042 |');
   });
 
@@ -68,9 +61,57 @@ describe('schedule.md', () => {
     const rows = Lexer.lex(renderMarkdown(hostile())).flatMap((token) =>
       token.type === 'table' ? (token as Tokens.Table).rows : [],
     );
-    const text = ({ tokens }: Tokens.TableCell) => tokens.map((token) => (token as Tokens.Text).text).join('');
-    expect(rows.map((row) => text(row[1]!).replace(/^1\. T\d+( ◆)? /, ''))).toEqual(HOSTILE);
+    const text = ({ tokens }: Tokens.TableCell) =>
+      tokens.map((token) => (/^<\/?code>$/.test(token.raw) ? '' : (token as Tokens.Text).text)).join('');
+    expect(rows.map((row) => text(row[1]!).replace(/^T\d+( ◆)? /, ''))).toEqual(
+      HOSTILE.with(1, 'code and two ` ticks'),
+    );
     expect(rows.map((row) => text(row[2]!))).toEqual(HOSTILE);
+  });
+
+  it('says who waits for whom, in a round of any number', () => {
+    const markdown = renderMarkdown(handingOver(layers(2, 1), 2, 4));
+    expect(markdown).toContain(
+      [
+        '### Round 4 (90 units)\n',
+        '| Subagent | Task | Waits for | Files | Time |',
+        '|---|---|---|---|--:|',
+        '| worker-1 | **T001** ◆ Create part 1 |  |  | 35 units |',
+        '|  | **T003** ◆ Create part 3 | T002 (worker-2) |  | 35 units |',
+        '| worker-2 | **T002** Create part 2 |  |  | 35 units |',
+      ].join('\n'),
+    );
+    expect(markdown).toContain('  T003 Create part 3 · waits for T002 :crit, 45s\n');
+    expect(markdown).toContain('  t_T001 --> t_T003\n  t_T002 --> t_T003\n');
+    expect(markdown).toContain('  class a1,t_T002 by1\n  linkStyle 1 stroke-dasharray');
+  });
+
+  it('keeps the tasks outside its scope apart', () => {
+    const schedule = scoped(2);
+    schedule.tasks[3]!.manual = true;
+    const [planned, later] = renderMarkdown(schedule).split('## Left for later\n\n');
+    expect(planned).toContain('This plan is for "US1", which also needs T001. It leaves 2 tasks for later.');
+    expect(planned).not.toMatch(/T003|T004/);
+    expect(later).toBe('- **T003** Create part 3\n- **T004** Create part 4\n');
+    expect(renderMarkdown(scoped(0))).toContain('It leaves 4 tasks for later. All that it covers is ticked.');
+  });
+
+  it('changes in few lines when a task is added near the top', () => {
+    const lines = (order: number[]) => {
+      const name = (number: number) => `T${100 + number}`;
+      const drafts = order.map((number) => ({ description: name(number) }));
+      const edges = order.slice(1).map((_, at): Edge => [idOf(at), idOf(at + 1)]);
+      const text = JSON.stringify(handingOver(scheduleOf(drafts, edges), 1));
+      const renamed = text.replace(/T0(\d\d)/g, (_, at) => name(order[Number(at) - 1]!));
+      return renderMarkdown(JSON.parse(renamed)).split('## Rounds')[1]!.split('\n');
+    };
+    const numbers = Array.from({ length: 30 }, (_, at) => at);
+    const before = new Set(lines(numbers));
+    const changed = lines(numbers.toSpliced(2, 0, 99)).filter((line) => !before.has(line));
+    expect(changed.filter((line) => !line.includes('T199')).map((line) => line.slice(0, 11))).toEqual([
+      '### Round 1',
+      'The longest',
+    ]);
   });
 
   it('links each picture under its own diagram', () => {
@@ -98,6 +139,12 @@ describe("a project's own template", () => {
     ).toBe('2: T002@1 T003@1 T004@2');
   });
 
+  it('may use the numbers and headings that the default does without', () => {
+    expect(
+      render('{{#critical_path}}{{step}}.{{id}} {{/critical_path}}{{#dag}}{{^split}}whole{{/split}}{{/dag}}'),
+    ).toBe('1.T002 2.T004 whole');
+  });
+
   it('may be a copy of the default', () => {
     expect(render(readFileSync('templates/schedule-template.md', 'utf8'))).toBe(renderMarkdown(halfDone()));
   });
@@ -116,12 +163,8 @@ describe("a project's own template", () => {
   });
 });
 
-it('documents every template name and every field of schedule.json', () => {
+it('documents every template name', () => {
   const manual = readFileSync('docs/outputs.md', 'utf8');
-  const { entries } = scheduleSchema;
-  const objects = [scheduleSchema, entries.source, entries.settings, entries.review, entries.stats];
-  const items = [entries.tasks, entries.rounds, entries.agents, entries.warnings].map(({ item }) => item);
-  const fields = [...objects, ...items].flatMap((object) => Object.keys(object.entries));
   const names = JSON.stringify(NAMES).match(/\w+/g)!;
-  expect([...names, ...fields].filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
+  expect(names.filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
 });

@@ -38,7 +38,7 @@ export function scheduleOf(drafts: Partial<PlannedTask>[], edges: Edge[] = [], w
   const longest = [...chains.values()].sort((a, b) => b.effort - a.effort)[0];
   for (let chain = longest; chain; chain = chain.before) critical.unshift(chain.id);
   const effort = sum(pending.map((task) => task.effort));
-  const makespan = sum(rounds.map((round) => round.duration));
+  const makespan = sum(rounds.map((round) => OVERHEAD + round.duration));
   return {
     format: 1,
     feature: '004-team-notes',
@@ -138,10 +138,41 @@ function roundsOf(pending: PlannedTask[], chains: Map<string, Chain>, workers: n
     );
     return {
       round: level + 1,
-      duration: OVERHEAD + Math.max(...lanes.map((lane) => sum(lane.map((task) => task.effort)))),
+      duration: Math.max(...lanes.map((lane) => sum(lane.map((task) => task.effort)))),
       lanes: lanes.map((lane, index) => ({ agent_id: `worker-${index + 1}`, tasks: lane.map(({ id }) => id) })),
     };
   });
+}
+
+/** The same tasks as one round of format 2: each goes to the lane that is free first, as a step of its own. */
+export function handingOver(schedule: Schedule, workers = 3, round = 1): Schedule {
+  const lanes = Array.from({ length: workers }, (_, index) => ({
+    agent_id: `worker-${index + 1}`,
+    tasks: [] as string[],
+    steps: [] as NonNullable<Round['lanes'][number]['steps']>,
+  }));
+  const freeAt = (lane: (typeof lanes)[number]) => lane.steps.at(-1)?.end ?? 0;
+  const ends = new Map<string, number>();
+  for (const id of schedule.rounds.flatMap(({ lanes }) => lanes.flatMap(({ tasks }) => tasks))) {
+    const task = schedule.tasks.find((other) => other.id === id)!;
+    const lane = lanes.toSorted((a, b) => freeAt(a) - freeAt(b))[0]!;
+    const needs = task.waits_for.flatMap(({ tasks }) => tasks).filter((other) => ends.has(other));
+    const start = Math.max(freeAt(lane), ...needs.map((other) => ends.get(other)!));
+    const end = start + task.effort + OVERHEAD;
+    lane.steps.push({ tasks: [id], start, end, waits_for: needs.filter((other) => !lane.tasks.includes(other)) });
+    lane.tasks.push(id);
+    ends.set(id, end);
+  }
+  const duration = Math.max(...ends.values());
+  return { ...schedule, format: 2, edges: [], rounds: [{ round, duration, lanes: lanes.filter(freeAt) }] };
+}
+
+/** A plan for the first tasks of a chain of four. */
+export function scoped(planned: number): Schedule {
+  const whole = layers(1, 1, 1, 1);
+  const tasks = whole.source.task_ids.slice(0, planned);
+  const scope = { only: 'US1', tasks, added: tasks.slice(0, 1) };
+  return { ...whole, rounds: whole.rounds.slice(0, planned), critical_path: tasks, scope };
 }
 
 /** Layers of the given sizes, in which every task waits for the whole layer before it. */

@@ -10,16 +10,43 @@ const project = (files = {}) => new Project({ [TASKS]: CHAIN, ...files });
 const accept = (p: Project, input: string) => p.runIn({ input }, 'review', '--accept', '-');
 const asked = (p: Project) => p.json('review').tasks.map(({ id }: { id: string }) => id);
 
-test('the worksheet tells declared, same-file and assumed edges apart, and which cost most', () => {
-  const { text } = project().run('review');
-  expect(text).toContain('- T002 waits for T001 (list order): up to 35 units');
-  expect(text).toContain('    T003 Update a.ts\n      writes: a.ts | effort 15 | same file: T001 | assumed: T002');
-  expect(text).toContain('writes: no file named | effort 15 | declared: T002 (line 4) | assumed: T003');
+test('the worksheet holds each task in full with its guessed files, and which of them exist', () => {
+  const p = project({ [TASKS]: `${CHAIN}  - at debug level\n`, 'b.ts': '' });
+  const { text } = p.run('review');
+  expect(text).toContain(
+    'T003 Update a.ts\n  > writes a.ts\nT004 Add logging (depends on T002)\n  - at debug level\n  > writes ?',
+  );
+  expect(text).toContain('These named files exist: b.ts');
+  expect(p.json('review')).toMatchObject({
+    tasks: [{}, {}, { same_file: ['T001'], assumed: ['T002'] }, { declared: ['T002'], declared_on_lines: [4] }],
+    costly: expect.arrayContaining([{ from: 'T001', to: 'T002', reason: 'list order', cost: 35 }]),
+  });
+});
+
+test('the worksheet shows what was read from prose, and the answer may dismiss it', () => {
+  const p = project({ [TASKS]: `${CHAIN}## Dependencies\n- T001 blocks T002-T003\n` });
+  expect(p.run('review').text).toContain('6: T001 blocks T002-T003\n  > T002-T003 after T001');
+  expect(accept(p, 'T001-T004: []\ndismiss: 7').text).toContain(
+    '-:2: dismiss lists 7, but no statement was read from such a line.',
+  );
+  expect(accept(p, 'T001-T004: []\ndismiss: 6').code).toBe(0);
+  p.edit(TASKS, '## Dependencies', '\n## Dependencies');
+  expect(p.json('explain', 'T001', 'T002').ordered).toBe(false);
+  accept(p, 'T001-T004: []');
+  expect(p.json('explain', 'T001', 'T002').ordered).toBe(true);
+});
+
+test('the worksheet lists a small project, and asks for a look only if it has code', () => {
+  const p = project({ 'package.json': '{}' });
+  p.git('init', '-q');
+  expect(p.run('review').text).toContain('no code yet, so there is nothing to look up.\nIts files: package.json\n');
+  p.write('src/old.ts', '');
+  expect(p.run('review').text).toMatch(/look at it first[^#]*Its files: package.json src\/old.ts\n/);
 });
 
 test('a long worksheet goes to a file', () => {
   const p = project({
-    [TASKS]: list(...Array.from({ length: 120 }, (_, at) => `${idAt(at)} Create src/part${at}.ts`)),
+    [TASKS]: list(...Array.from({ length: 600 }, (_, at) => `${idAt(at)} Create src/part${at}.ts`)),
   });
   expect(p.run('review').text.length).toBeLessThan(1000);
   expect(p.read(p.json('review').worksheet_path)).toContain('T120 Create src/part119.ts');
@@ -27,7 +54,7 @@ test('a long worksheet goes to a file', () => {
 
 test('an accepted answer shapes the plan, the summary and explain', () => {
   const p = project();
-  expect(p.run('plan').text).toContain('not reviewed; a review is likely to reach about 1.83×');
+  expect(p.run('plan').text).toContain('not reviewed');
   expect(accept(p, `\`\`\`yaml\n${ANSWER.replace('T004: { needs: []', 'T004: { needs: [T002]')}\`\`\``).code).toBe(0);
   expect(p.run('plan').text).toContain('reviewed; 1.00× without it');
   expect(p.plan().rounds).toMatchObject([{ duration: 55, lanes: [{}, {}] }]);
@@ -86,7 +113,8 @@ test('after an edit only new and changed tasks are asked about, with who now nee
   p.edit(TASKS, '[ ] T001 Create a.ts', '[x] T001 Create a.ts\n- [ ] T001a Create shared.ts');
   p.edit(TASKS, 'Update a.ts', 'Rename a.ts');
   expect(asked(p)).toEqual(['T001a', 'T003']);
-  expect(p.run('review').text).toMatch(/`needed_by`.*\n {2}T002 T004/);
+  expect(p.run('review').text).toContain('`needed_by`');
+  expect(p.run('review').text.length).toBeLessThan(2400);
   // Until then, the review cannot have ruled the new task out.
   expect(p.json('explain', 'T001a', 'T002').ordered).toBe(true);
   expect(accept(p, 'tasks:\n  T001a: { needs: [], needed_by: [T004] }\n  T003: []').code).toBe(0);
@@ -124,5 +152,5 @@ test('a task that the answer frees without saying what it writes is named, until
 
 test('the worksheet shows which tasks share the manifest by installing packages', () => {
   const p = new Project({ [TASKS]: list('T001 Create package.json', 'T002 Install the dependencies') });
-  expect(p.run('review').text).toContain('installs packages | effort 35 | same file: T001');
+  expect(p.run('review').text).toContain('T002 Install the dependencies\n  > writes ?; installs packages');
 });

@@ -35,7 +35,7 @@ test('the scaffolded file changes nothing, and all its samples are valid', () =>
   const { settings } = load(text.replace(/^# (?=[a-z_]+:| {2})/gm, ''));
   expect(settings).toMatchObject({
     workers: 3,
-    round_overhead: 10,
+    round_overhead: 100,
     test_command: 'npm test',
     agents: [{ id: 'strong' }, { id: 'quick' }],
   });

@@ -50,3 +50,28 @@ test('a bound above the plan is a fault', () => {
     "the objective's bound 2 is above its value 1",
   ]);
 });
+
+/** Each lane is its agent and its steps, and each step its tasks, start and end. A step costs 2. */
+function stepFaults(time: number, ...lanes: [agent: number, ...steps: [number[], number, number][]][]): string[] {
+  const round = lanes.map(([agent, ...steps]) => ({
+    agent,
+    tasks: steps.flatMap(([tasks]) => tasks),
+    steps: steps.map(([tasks, start, end]) => ({ tasks, start, end })),
+  }));
+  const solution = { rounds: [round], time, lowerBound: 0, log: [], warnings: [] };
+  return planFaults({ ...problem, handovers: { cost: 2, areas: [0, 0, 0] } }, solution);
+}
+
+test('with hand-overs, a lane may wait for another, but only for the end of its step', () => {
+  expect(stepFaults(49, [0, [[0], 0, 12], [[2], 12, 44]], [1, [[1], 12, 24]])).toEqual([]);
+  expect(stepFaults(47, [0, [[0, 2], 0, 42]], [1, [[1], 12, 24]])).toEqual(['task 1 does not wait for task 0']);
+});
+
+test('the times of steps must add up', () => {
+  expect(stepFaults(55, [0, [[0, 1, 2], 0, 50]])).toEqual(['round 1: step 1 of agent 0 takes 52, not 50']);
+  expect(stepFaults(58, [0, [[0], 0, 12], [[1, 2], 11, 53]])).toEqual([
+    'round 1: step 2 of agent 0 starts at 11, before 12',
+  ]);
+  expect(stepFaults(59, [0, [[0, 1, 2], 0, 52], [[], 52, 54]])).toEqual(['round 1: step 2 of agent 0 is empty']);
+  expect(stepFaults(50, [0, [[0, 1, 2], 0, 52]])).toEqual(['the rounds take 57, not 50']);
+});

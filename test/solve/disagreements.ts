@@ -1,9 +1,9 @@
 import { Budget } from '../../src/solve/budget.ts';
 import { planFaults } from '../../src/solve/check.ts';
-import { ExactSearch } from '../../src/solve/exact.ts';
-import { buildModel, mirrorModel } from '../../src/solve/model.ts';
 import type { Problem } from '../../src/solve/problem.ts';
 import { quickTime } from '../../src/solve/quick.ts';
+import { ExactSearch } from '../../src/solve/rounds/exact.ts';
+import { buildModel, mirrorModel } from '../../src/solve/rounds/model.ts';
 import { solve } from '../../src/solve/solve.ts';
 import { bruteForce, compareRankings, rankPlan } from './brute-force.ts';
 
@@ -32,12 +32,11 @@ export async function disagreements(problem: Problem): Promise<string[]> {
   return [...found, ...exactSearchFaults(problem, best[0])];
 }
 
-/** GLPK settles most small problems first, so the exact search is also put to them alone, from both ends. */
+/** The beam and the counting bounds settle most small problems first, so the exact search is also put to them alone, from both ends. */
 export function exactSearchFaults(problem: Problem, optimum: number): string[] {
   const model = buildModel(problem);
   return [model, mirrorModel(model)].flatMap((side) => {
     const search = new ExactSearch(side, new Budget(Infinity));
-    search.sharpenDearerTails(1e7);
     search.sharpenTails(1e7);
     if (search.finishWithin(search.start, optimum - side.valueGrain)) return ['the exact search beats the optimum'];
     return search.finishWithin(search.start, optimum + 1e-9) ? [] : [`the exact search misses ${optimum}`];

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { narrowGraph, workerProblem } from '../../bench/graphs.ts';
-import { spansOf } from '../../src/solve/cuts.ts';
-import { buildModel } from '../../src/solve/model.ts';
+import { spansOf } from '../../src/solve/rounds/cuts.ts';
+import { buildModel } from '../../src/solve/rounds/model.ts';
 import { solve } from '../../src/solve/solve.ts';
 import { exactSearchFaults } from './disagreements.ts';
 

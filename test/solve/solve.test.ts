@@ -53,6 +53,34 @@ describe('identical workers', () => {
   });
 });
 
+describe('ranks', () => {
+  test('of equally fast plans, the one with low ranks in early rounds wins', async () => {
+    const capped = workerProblem(independent(10, 10, 10, 10, 10, 10), 2, 10, 1);
+    const solution = await solve({ ...capped, ranks: [3, 2, 1, 3, 2, 1] });
+    expect(lanes(solution)).toEqual([
+      [[2], [5]],
+      [[1], [4]],
+      [[0], [3]],
+    ]);
+  });
+
+  test('a lane begins with its lowest rank, and with what that waits for', async () => {
+    const problem = workerProblem({ efforts: [10, 10, 10, 10], predecessors: [[], [], [], [2]] }, 1);
+    expect(lanes(await solve({ ...problem, ranks: [3, 2, 4, 1] }))).toEqual([[[2, 3, 1, 0]]]);
+  });
+
+  test('ranks cost neither time nor launches', async () => {
+    for (let seed = 0; seed < 4; seed++) {
+      const problem = workerProblem(wideGraph(24, seed));
+      const ranked = { ...problem, ranks: problem.tokens.map((_, task) => (task * 7) % 5) };
+      const [without, solution] = [await solve(problem), await solve(ranked)];
+      expect(planFaults(ranked, solution)).toEqual([]);
+      expect(solution.time).toBe(without.time);
+      expect(solution.rounds.flat().length).toBeLessThanOrEqual(without.rounds.flat().length);
+    }
+  });
+});
+
 describe('portfolios', () => {
   const agent = (durations: Agent['durations'], pricePer1kTokens: number): Agent => ({
     durations,
@@ -115,11 +143,11 @@ describe('seeded graphs', () => {
     expect(solution.time / solution.lowerBound).toBeLessThan(1.1);
   });
 
-  test('task lists of ordinary size are proved, and GLPK takes part', async () => {
+  test('task lists of ordinary size are proved, and GLPK is credited with their ties alone', async () => {
     for (let seed = 0; seed < 5; seed++) {
       const { time, lowerBound, log } = await solve(workerProblem(narrowGraph(40, seed)));
       expect(lowerBound).toBe(time);
-      expect(log.join('\n')).toContain('GLPK solved the path model');
+      expect(new Set(log.join('\n').match(/GLPK[^(.]*/g))).toEqual(new Set(['GLPK chose among the plans that tie ']));
     }
   });
 

@@ -21,7 +21,7 @@ export const TWO_ROUNDS = list(
 export class Run extends Project {
   constructor(tasks = TWO_ROUNDS, files: Record<string, string> = {}, inGit = true) {
     super({ [TASKS]: tasks, [`${FEATURE}/plan.md`]: '# Plan\n', 'src/index.ts': '// index\n', ...files });
-    this.plan();
+    this.plan('--round-overhead', '10');
     if (inGit) this.commit();
   }
 

@@ -1,0 +1,23 @@
+import { resolve } from 'node:path';
+import { drift, settingsDrift } from '../plan/changes.ts';
+import type { Schedule } from '../plan/schedule.ts';
+import type { TaskList } from '../read/task-list.ts';
+import { parseReview } from '../review/review.ts';
+import { readIfThere, shown, statOf } from './files.ts';
+import type { Feature } from './project.ts';
+import { loadSettings } from './settings-files.ts';
+
+/** Why the plan no longer fits the feature's files or the settings, if it does not. Its own flags still apply. */
+export function driftOf(
+  feature: Feature,
+  schedule: Schedule,
+  list: TaskList,
+  flags = schedule.settings.flags,
+): string | undefined {
+  const review = readIfThere(feature.review);
+  const reviewHash = review === undefined ? null : parseReview(review, shown(feature.review)).sha256;
+  const changed = drift(schedule, list, reviewHash);
+  // A file that was given with --config and is gone leaves nothing to compare with.
+  if (changed || (flags.config !== undefined && !statOf(resolve(feature.root, flags.config)))) return changed;
+  return settingsDrift(schedule, loadSettings(feature.root, flags).settings);
+}

@@ -1,0 +1,54 @@
+import { dirname, join, resolve } from 'node:path';
+import { Refusal } from '../diagnostic.ts';
+import { packed, unpacked } from '../plan/groups.ts';
+import { type Schedule, scheduleSchema } from '../plan/schedule.ts';
+import { isFolder, parseStored, readIfThere, shown } from './files.ts';
+import { type Feature, featureAt, findFeature } from './project.ts';
+
+const PLAN_MEGABYTES = 400;
+
+export const planPathOf = (folder: string) => join(folder, 'schedule.json');
+
+export function loadPlan(path: string): Schedule | undefined {
+  const text = readIfThere(path, PLAN_MEGABYTES);
+  if (text === undefined) return undefined;
+  const fix = 'Run `plan` to write it again.';
+  const schedule = unpacked(parseStored(scheduleSchema, text, path, fix));
+  if (schedule) return schedule;
+  throw new Refusal({ code: 'bad-stored-file', file: shown(path), message: 'The file is damaged at groups.', fix });
+}
+
+/** A feature with the place of its plan, and the plan if there is one. */
+export interface Planned {
+  feature: Feature;
+  planPath: string;
+  schedule: Schedule | undefined;
+}
+
+/** `path` may name schedule.json, tasks.md or their folder. */
+export function findPlanned(path: string | undefined, name: string | undefined): Planned {
+  const planPath =
+    path && (isFolder(path) ? planPathOf(resolve(path)) : path.endsWith('.json') ? resolve(path) : undefined);
+  if (!planPath || name !== undefined) {
+    const feature = findFeature(path, name);
+    return { feature, planPath: planPathOf(feature.folder), schedule: loadPlan(planPathOf(feature.folder)) };
+  }
+  const schedule = loadPlan(planPath);
+  return {
+    feature: featureAt(resolve(dirname(planPath), schedule?.source.tasks_md ?? 'tasks.md')),
+    planPath,
+    schedule,
+  };
+}
+
+/** JSON with one line per task, round and warning, so that diffs are readable and large plans stay small. */
+export function planText(schedule: Schedule): string {
+  const field = ([key, value]: [string, unknown]) => {
+    const rows = Array.isArray(value) && value.length > 0 && !['edges', 'critical_path'].includes(key);
+    const text = rows
+      ? `[\n${value.map((item) => `    ${JSON.stringify(item)}`).join(',\n')}\n  ]`
+      : JSON.stringify(value);
+    return `  ${JSON.stringify(key)}: ${text}`;
+  };
+  return `{\n${Object.entries(packed(schedule)).map(field).join(',\n')}\n}\n`;
+}

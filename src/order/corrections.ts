@@ -1,0 +1,72 @@
+import type { Task, TaskList } from '../read/task-list.ts';
+import { withInstall } from './manifests.ts';
+
+/** What a review says about one task. Tasks are positions in the task list. */
+export interface Correction {
+  needs: number[] | undefined;
+  /** Tasks that neither a safeguard nor prose may add. */
+  notNeeds: number[];
+  writes: string[] | undefined;
+  effort: number | undefined;
+  wholeTree: boolean | undefined;
+  manual: boolean | undefined;
+  checkOnly: boolean | undefined;
+  /** It came from `review --accept` rather than from a person. */
+  stamped: boolean;
+  line: number;
+}
+
+/** The part of a review that is in force. */
+export interface Corrections {
+  file: string;
+  entries: Map<number, Correction>;
+  /** Statements of the task list, by their words, that do not hold for reviewed tasks. */
+  dismissed: string[];
+  /** Pending tasks that the file does not mention. */
+  unseen: number[];
+}
+
+const MAKES_FOLDERS =
+  /^(?:create|set ?up|make) (?:\S+ ){0,5}?(?:director(?:y|ies)|folders?|(?:project|package) structure)\b/i;
+const FILLS_THEM = /\b(?:with|initiali[sz]e|and (?:add|create|move|copy|configure|install))\b/i;
+const scaffolds = ({ description }: Task) => MAKES_FOLDERS.test(description) && !FILLS_THEM.test(description);
+const isFolder = (path: string) => !/\.[^/]+$|file$|^[A-Z]+$/.test(path);
+
+/** Writing a file makes its folder, so nothing needs such a task. */
+export const onlyMakesFolders = (task: Task) => scaffolds(task) && task.writes.length === 0;
+
+/**
+ * A folder in a task's files holds up every task below it. Once a review gives the needs, a folder is left out if the
+ * task only checks it, or says which of its files it means.
+ */
+export function narrowed({ writes, checkOnly }: Task): string[] {
+  const folders = writes.filter(isFolder);
+  const [only] = folders.length === 1 && folders[0]!.endsWith('/') && !folders[0]!.includes('*') ? folders : [];
+  const placed = writes.map((path) =>
+    only && /^(?:__init__\.py|index\.\w+|mod\.rs)$/.test(path) ? only + path : path,
+  );
+  const files = placed.filter((path) => !isFolder(path));
+  return placed.filter((path) => !isFolder(path) || !(checkOnly || files.some((file) => file.startsWith(path))));
+}
+
+/** The tasks as the review corrects them. */
+export function corrected({ tasks }: TaskList, { entries }: Corrections): Task[] {
+  return tasks.map(withInstall).map((task, at) => {
+    const { needs, writes, checkOnly, wholeTree = task.wholeTree, manual = task.manual } = entries.get(at) ?? {};
+    const named = needs ? narrowed({ ...task, checkOnly: checkOnly ?? task.checkOnly }) : task.writes;
+    const files = writes ?? (scaffolds(task) ? named.filter((path) => !isFolder(path)) : named);
+    const changesNothing = writes?.length === 0 && !scaffolds(task);
+    const reads = [
+      ...task.reads,
+      ...(task.checkOnly && !writes ? task.writes.filter((path) => !files.includes(path)) : []),
+    ];
+    return {
+      ...task,
+      writes: files,
+      reads,
+      checkOnly: checkOnly ?? (task.checkOnly || changesNothing),
+      wholeTree,
+      manual,
+    };
+  });
+}

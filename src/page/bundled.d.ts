@@ -1,0 +1,5 @@
+/** See scripts/page-script.ts. */
+declare module '*?bundled' {
+  const text: string;
+  export default text;
+}

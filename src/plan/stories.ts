@@ -1,0 +1,29 @@
+import type { Task } from '../read/task-list.ts';
+
+/** The positions of each story's tasks, in document order. A polish task that is tagged with a story is no part of it. */
+export function storiesOf(tasks: Task[]): Map<string, number[]> {
+  const withPhase = new Set(tasks.flatMap(({ phase, story }) => (phase.stories.length > 0 ? [story] : [])));
+  const stories = new Map<string, number[]>();
+  tasks.forEach(({ story, phase }, at) => {
+    if (story === null || (phase.stories.length === 0 && withPhase.has(story))) return;
+    if (!stories.get(story)?.push(at)) stories.set(story, [at]);
+  });
+  // A story that shares an untagged phase with another is all of that phase.
+  for (const phase of new Set(tasks.map((task) => task.phase))) {
+    for (const story of phase.stories.filter((id) => !stories.has(id)))
+      stories.set(
+        story,
+        [...tasks.keys()].filter((at) => tasks[at]!.phase === phase),
+      );
+  }
+  return stories;
+}
+
+/** For each task, the place of its phase. Story phases take each other's places by priority, as in "(Priority: P1)". */
+export function ranksOf(tasks: Task[]): number[] {
+  const phases = [...new Set(tasks.map((task) => task.phase))];
+  const priorityOf = ({ title }: Task['phase']) => Number(/\bP(\d)\b/.exec(title)?.[1] ?? 10);
+  const byPriority = phases.filter(({ stories }) => stories.length > 0).sort((a, b) => priorityOf(a) - priorityOf(b));
+  const ranks = new Map(phases.map((phase, rank) => [phase.stories.length > 0 ? byPriority.shift()! : phase, rank]));
+  return tasks.map((task) => ranks.get(task.phase)!);
+}

@@ -1,0 +1,136 @@
+import { describe } from '../diagnostic.ts';
+import { type Schedule, WORTHWHILE } from '../plan/schedule.ts';
+import { count, percent, some, someLines } from '../wording.ts';
+import { shorten } from './escape.ts';
+import {
+  agentRows,
+  costFigure,
+  estimateNote,
+  expectedOf,
+  launchCost,
+  plannedOf,
+  statusNote,
+  subagentsNote,
+  timeFigure,
+  times,
+} from './figures.ts';
+
+/** A smaller gain is within the error of the simulated runs. */
+const NOTICEABLE = 1.03;
+
+const row = (label: string, text: string) => `${label.padEnd(11)}${text}`;
+const launches = (amount: number) => count(amount, 'launch', 'launches');
+
+/** The plan in a screenful. */
+export function summaryOf(schedule: Schedule, verbose: boolean): (string | false)[] {
+  const { feature, tasks, rounds, stats, settings, scope } = schedule;
+  const warnings =
+    schedule.warnings.length === 0
+      ? []
+      : [
+          `${count(schedule.warnings.length, 'warning')}:`,
+          ...someLines(
+            schedule.warnings.map((warning) => (verbose ? describe(warning) : shorten(describe(warning), 400))),
+            verbose ? Infinity : 8,
+          ),
+        ];
+  const planned = plannedOf(schedule);
+  const ticked = tasks.filter((task) => task.done).length;
+  const outside = tasks.length - ticked - planned.length;
+  const later = `${count(outside, 'task')} left for later; --only all plans the rest`;
+  if (rounds.length === 0) {
+    const what = outside > 0 ? `all of ${scope?.only} is ticked` : `all ${tasks.length} tasks are ticked`;
+    return [`${feature}: ${what}, so there is nothing to plan.`, outside > 0 && `${later}.`, ...warnings];
+  }
+
+  const byId = new Map(tasks.map((task) => [task.id, task]));
+  const manual = planned.filter((task) => task.manual).map((task) => task.id);
+  const cost = costFigure(schedule);
+  const time = timeFigure(schedule);
+  const first = rounds[0]!.round;
+  return [
+    `${feature}: ${schedule.status} (${statusNote(schedule)})`,
+    row('Tasks', `${planned.length} to do${ticked > 0 ? `, ${ticked} ticked` : ''}`),
+    scope !== undefined && row('Only', `${scope.only}${outside > 0 ? `: ${later}` : ', which is all that is left'}`),
+    !!scope?.added.length &&
+      row('Added', `${some(scope.added, verbose ? Infinity : 20)}, needed by what you asked for`),
+    row('Rounds', `${rounds.length}${first > 1 ? `, from round ${first}` : ''}, with ${subagentsNote(schedule)}`),
+    row(
+      'Speed-up',
+      `about ${times(expectedOf(schedule))} against one agent, allowing for tasks that run long or short`,
+    ),
+    row('Time', `${time.value} ${time.note}`),
+    row('Launches', `${stats.launches}: ${launchCost(schedule)}`),
+    !!stats.other_workers?.length && row('Subagents', otherTeamsLine(schedule)),
+    !!schedule.stories?.length && row('Complete', storiesLine(schedule)),
+    row('Review', reviewLine(schedule)),
+    cost !== undefined && row('Cost', `${cost.value} ${cost.note}`),
+    ...agentRows(schedule).map(({ id, model, launches: own, load, cost: price }) =>
+      row('Agent', `${id}${model && ` (${model})`}: ${load} in ${launches(own)}${price && `, cost ${price}`}`),
+    ),
+    manual.length > 0 && row('For you', `${some(manual)}: work for a person`),
+    settings.checkpoints === true && 'A round ends after each story, so that you can look or commit there.',
+    estimateNote(schedule),
+    smallGain(schedule),
+    '',
+    `Longest chain: ${count(schedule.critical_path.length, 'task')}, ${percent(stats.critical_path_effort / stats.total_effort)} of the effort`,
+    ...someLines(
+      schedule.critical_path.map((id) => `${id} ${shorten(byId.get(id)!.description, 90)}`),
+      verbose ? Infinity : 10,
+    ),
+    ...warnings,
+  ];
+}
+
+const reviewHelps = (schedule: Schedule) => (schedule.review.likely_speedup ?? 0) > expectedOf(schedule) * NOTICEABLE;
+
+function smallGain(schedule: Schedule): string | false {
+  const { stats, format, agents } = schedule;
+  const lead = `Parallel work gains little here${reviewHelps(schedule) ? ' without a review' : ''}`;
+  if (stats.declined_speedup !== undefined)
+    return `${lead} (several subagents would give about ${times(stats.declined_speedup)}), so ${stats.launches > 1 ? 'one subagent works at a time' : 'one agent does it all'}.`;
+  if (expectedOf(schedule) >= WORTHWHILE) return false;
+  if (agents.every((agent) => agent.speed_factor < 1) && expectedOf(schedule) < 1)
+    return `${lead}, and every launch costs tokens: one agent of normal speed would be faster.`;
+  if (stats.launches === 1) return `${lead}, so one agent does it all.`;
+  const hint = format === 1 ? '\nWith --handovers, subagents stay and are launched less often.' : '';
+  return `${lead}, and every launch costs tokens: one agent working down the list is ${expectedOf(schedule) < 0.95 ? 'faster' : 'about as fast'}.${hint}`;
+}
+
+function reviewLine(schedule: Schedule): string {
+  const { review, settings, stats } = schedule;
+  const prospect = reviewHelps(schedule)
+    ? `a review is likely to reach about ${times(review.likely_speedup!)}`
+    : 'a review is unlikely to gain much time';
+  if (review.reviewed === 0)
+    return `not reviewed; ${settings.ordering === 'loose' ? 'a review would make this order safe' : prospect}`;
+  const without = review.unreviewed_speedup;
+  const same = without === expectedOf(schedule) && review.unreviewed_makespan === stats.barrier_makespan;
+  const safer =
+    (without ?? 0) > expectedOf(schedule) * NOTICEABLE ? ', which may miss needs or files that the review found' : '';
+  const gain = without === undefined ? '' : `; ${same ? 'the same ' : ''}${times(without)} without it${safer}`;
+  return review.reviewed === review.pending
+    ? `reviewed${gain}`
+    : `${review.reviewed} of ${review.pending} tasks reviewed${gain}; for the rest, ${prospect}`;
+}
+
+function otherTeamsLine(schedule: Schedule): string {
+  const { stats, settings } = schedule;
+  const now = expectedOf(schedule);
+  return stats
+    .other_workers!.map(({ workers, expected_speedup: expected, launches: own }) => {
+      const more = workers > settings.workers;
+      if (more && expected < now * NOTICEABLE) return `one more would gain ${expected > now ? 'little' : 'nothing'}`;
+      if (expected === now && own === stats.launches) return 'one fewer would change nothing';
+      return `one ${more ? 'more' : 'fewer'} (--workers ${workers}) gives about ${times(expected)} in ${launches(own)}`;
+    })
+    .join('; ');
+}
+
+function storiesLine({ stories = [], rounds, stats }: Schedule): string {
+  const ends = stories.map(
+    ({ id, round, time }) =>
+      `${id} ${rounds.length > 1 ? `in round ${round}, ` : ''}${time < stats.barrier_makespan ? `after ${percent(time / stats.barrier_makespan)} of the time` : 'at the end'}`,
+  );
+  return some(ends, 8, '; ');
+}

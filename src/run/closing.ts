@@ -1,0 +1,83 @@
+import { covers } from '../order/overlap.ts';
+import type { Event } from './events.ts';
+import { beforeOf, doubt, isWithdrawn, type Scene } from './judge.ts';
+import { heldFiles, LaneWork } from './lane-work.ts';
+import { type Claim, inHand, isMarked, openLanes, type Report } from './state.ts';
+
+/** How lanes and rounds end, other than by a report that is judged. */
+
+/** Gives back a lane's hand, and keeps what it changed for the next attempt. */
+export function giveBack(scene: Scene, lane: Claim, report: Report | undefined): Event[] {
+  const { state, live, tree } = scene;
+  const work = tree && new LaneWork(state, lane, report?.touched ?? [], tree);
+  const met = state.round!.overlaps.filter(({ lanes }) => lanes.includes(lane.agent_id)).map(({ path }) => path);
+  const lost = new Set([...state.losses.map(({ path }) => path), ...met]);
+  const events = lane.hand.flatMap((task): Event[] => {
+    const { id } = task;
+    // What a reset or another lane did to a file is not this lane's partial work.
+    const before = Object.fromEntries(Object.entries(beforeOf(work, task)).filter(([file]) => !lost.has(file)));
+    const withdrawn: Event = { type: 'withdrawn', lane: lane.id, id };
+    if (isWithdrawn(scene, id)) return [withdrawn];
+    const failure = report?.failed[id];
+    if (live.get(id)!.done) {
+      const idle = work && Object.keys(before).length === 0 && task.files.length > 0 && !task.check_only;
+      const reason = failure ?? (idle ? 'its files did not change' : undefined);
+      return reason ? [withdrawn, doubt(id, reason)] : [withdrawn];
+    }
+    const reason =
+      failure ??
+      (met.length > 0
+        ? `another subagent changed ${met.join(', ')} at the same time, and may have overwritten this one's work`
+        : `its subagent ${report ? 'was released before its report was accepted' : 'stopped without a report'}`);
+    const kind = failure ? 'failed' : met.length > 0 ? 'overlap' : 'interrupted';
+    return [{ type: 'rejected', lane: lane.id, rejection: { id, kind, reason, before } }];
+  });
+  // The other lane may have been ticked before this one's report showed that they had met.
+  const victims = state
+    .round!.lanes.flatMap((other) => (other.id === lane.id || lane.hand.length === 0 ? [] : other.done))
+    .flatMap((id): Event[] => {
+      const path = met.find((each) => state.receipts[id]?.files.includes(each));
+      const reason = `is ticked, but ${lane.agent_id} changed ${path} at the same time, and may have overwritten its work`;
+      return path ? [{ type: 'doubted', id, reason }] : [];
+    });
+  return [...events, ...victims, { type: 'closed', lane: lane.id }];
+}
+
+/** A lane whose boxes are all ticked although it has not reported was overtaken by hand. */
+export const isOvertaken = ({ live }: Scene, lane: Claim) =>
+  lane.hand.length > 0 && inHand(lane).every((id) => live.get(id)?.done ?? true);
+
+/** The tasks that were ticked during the round although no lane had them, other than with `mark`. */
+export function tickedOutside({ state, live }: Scene): string[] {
+  const { ticked, lanes, handovers } = state.round!;
+  const had = (lane: Claim) => (handovers ? [...inHand(lane), ...lane.done, ...lane.rejected] : lane.planned);
+  const known = new Set([...ticked, ...lanes.flatMap(had)]);
+  return [...live.keys()].filter((id) => live.get(id)!.done && !known.has(id) && !isMarked(state, live, id));
+}
+
+/** Ticks that no report stands behind. One may be the user's, so it is doubted if a lane edited the list or no work shows. */
+export function doubtsAbout(scene: Scene): Event[] {
+  const { state, live, tree } = scene;
+  const { lanes, list_edited } = state.round!;
+  const strays = strayChanges(scene);
+  const outside = tickedOutside(scene).filter((id) => {
+    const { writes, manual } = live.get(id)!;
+    return list_edited || !(manual || !tree || strays.some((file) => writes.some((path) => covers(path, file))));
+  });
+  const rejected = lanes.flatMap((lane) => lane.rejected).filter((id) => live.get(id)?.done && state.setbacks[id]);
+  return [
+    ...outside.map((id) => doubt(id, 'no subagent had it, and nothing shows that it was done')),
+    ...rejected.map((id) => doubt(id, state.setbacks[id]!.reason)),
+  ];
+}
+
+/** The round's changes that no lane has answered for or holds. */
+export function strayChanges({ state, tree }: Scene): string[] {
+  const { base, lanes, touches } = state.round!;
+  const known = new Set([...touches.map(({ path }) => path), ...lanes.flatMap((lane) => heldFiles(lane, tree))]);
+  return tree && base !== null ? tree.changedSince(base).filter((file) => !known.has(file)) : [];
+}
+
+/** Ends the round once every lane is closed. */
+export const endIfOver = (scene: Scene): Event[] =>
+  scene.state.round && openLanes(scene.state).length === 0 ? [...doubtsAbout(scene), { type: 'round_ended' }] : [];

@@ -1,0 +1,208 @@
+import type { Event, Rejection } from './events.ts';
+import { explains, LaneWork } from './lane-work.ts';
+import { writeOff } from './losses.ts';
+import { overlapsOf, type Writer } from './overlaps.ts';
+import {
+  type Claim,
+  type Edit,
+  type HeldTask,
+  isMarked,
+  type Live,
+  type Receipt,
+  type Report,
+  type RunState,
+} from './state.ts';
+import type { Tree } from './tree.ts';
+import { type Verdict, verdictOn } from './verdicts.ts';
+
+/** After this many refused reports on one step, its tasks go back. */
+const MAX_REFUSALS = 3;
+
+/** The run as a verb has just seen it. There is no tree outside git. */
+export interface Scene {
+  state: RunState;
+  live: Live;
+  tree: Tree | undefined;
+}
+
+/** The present moment. Outside git, only the order of reports tells the time. */
+export const markOf = ({ state, tree }: Scene) => tree?.mark ?? state.round!.touches.length;
+
+export interface Reported {
+  lane: Claim;
+  report: Report;
+}
+
+/** A task that stays in its lane's hand, with what the lane can do about it. */
+export interface Refused {
+  id: string;
+  reason: string;
+  mend: string;
+}
+
+/** A lane declares a removal by listing a file that is gone, or by listing a file and naming it in its reason. */
+export function removalsIn(state: RunState, tree: Tree, reports: Report[]): Event[] {
+  const lists = ({ touched }: Report, path: string) =>
+    touched.some((each) => path === each || (!tree.kindOf(each) && path.startsWith(each.replace(/\/?$/, '/'))));
+  const declared = (path: string) =>
+    reports.some((report) => lists(report, path) && (tree.now(path) === null || explains(report, path)));
+  return writeOff(state, declared, 'a later task removed its work from');
+}
+
+/** Decides which reported work holds. With `accept`, overlaps no longer stand in the way. */
+export function judge(scene: Scene, reported: Reported[], accept = false): { events: Event[]; refused: Refused[] } {
+  const { state, tree } = scene;
+  const writers = reported.map(({ lane, report }) => {
+    const work = tree && new LaneWork(state, lane, report.touched, tree);
+    return { lane, report, work, files: work?.files ?? report.touched };
+  });
+  const overlaps = accept ? [] : [...state.round!.overlaps, ...overlapsOf(state, writers, tree)];
+  const against = ({ lane }: Writer) => [
+    ...new Map(overlaps.filter(({ lanes }) => lanes.includes(lane.agent_id)).map((each) => [each.path, each])).values(),
+  ];
+  const clear = writers.filter((writer) => against(writer).length === 0);
+  const verdicts = verdictsOn(scene, clear);
+  const refused: Refused[] = [];
+  const events = writers.flatMap((writer): Event[] =>
+    clear.includes(writer)
+      ? settle(scene, writer, verdicts, refused)
+      : [{ type: 'disputed', lane: writer.lane.id, report: writer.report, overlaps: against(writer) }],
+  );
+  return { events, refused };
+}
+
+/** A task whose box a person has settled, or that has left the list, is no lane's any more. */
+export const isWithdrawn = ({ state, live }: Scene, id: string) => !live.has(id) || isMarked(state, live, id);
+
+const mentions = (report: Report, id: string) =>
+  report.done.includes(id) || id in report.no_change || id in report.failed;
+
+/** A verdict for each task that the reports answer for. None holds while a task that it needs does not. */
+function verdictsOn(scene: Scene, writers: (Writer & Reported)[]): Map<string, Verdict> {
+  const { state, live, tree } = scene;
+  const verdicts = new Map<string, Verdict>();
+  const held = writers.flatMap((writer) => writer.lane.hand.map((task) => ({ task, ...writer })));
+  for (const { task, report, work } of held) {
+    if (!isWithdrawn(scene, task.id) && (report.via === 'file' || mentions(report, task.id)))
+      verdicts.set(task.id, verdictOn(task, report, live, work && tree && { state, work, tree }));
+  }
+  const accepted = new Set(state.round!.lanes.flatMap(({ done }) => done));
+  const isSound = (id: string) => verdicts.get(id)?.holds ?? (accepted.has(id) || isWithdrawn(scene, id));
+  const blocked = new Set<string>();
+  for (let before = -1; before < blocked.size; ) {
+    before = blocked.size;
+    for (const { task, report, work } of held) {
+      const need = task.after.find((id) => !isSound(id));
+      const own = verdicts.get(task.id);
+      if (need === undefined || blocked.has(task.id) || (task.id in report.failed && report.via === 'step')) continue;
+      const theirs = verdicts.get(need);
+      const open = report.via === 'step' && (!theirs || (!theirs.holds && theirs.mend !== undefined));
+      if (open && !own) continue;
+      blocked.add(task.id);
+      const built = report.done.includes(task.id) && (work?.ofTask(task).length ?? 1) > 0;
+      const reason = `it ${built ? 'was reported DONE, but builds on' : 'waits for'} ${need}, which is not done`;
+      if (open && own?.holds === false) continue;
+      verdicts.set(task.id, {
+        holds: false,
+        kind: built ? 'held' : 'interrupted',
+        reason,
+        mend: open ? `Report it again with ${need}.` : undefined,
+      });
+    }
+  }
+  return verdicts;
+}
+
+function settle(scene: Scene, writer: Writer & Reported, verdicts: Map<string, Verdict>, refused: Refused[]): Event[] {
+  const { state, live, tree } = scene;
+  const { lane, report, work, files } = writer;
+  const events: Event[] = [];
+  const named = new Set(lane.hand.flatMap((task) => work?.ofTask(task) ?? []));
+  const last = lane.hand.findLast(({ id }) => verdicts.get(id)?.holds);
+  const staying: HeldTask[] = [];
+  for (const task of lane.hand) {
+    const { id } = task;
+    const verdict = verdicts.get(id);
+    if (isWithdrawn(scene, id)) events.push({ type: 'withdrawn', lane: lane.id, id });
+    else if (!verdict) staying.push(task);
+    else if (verdict.holds) {
+      const extra = task === last ? files.filter((file) => !named.has(file) && !work?.vague.has(file)) : [];
+      events.push({
+        type: 'accepted',
+        lane: lane.id,
+        id,
+        receipt: receiptOf(scene, writer, task, extra, verdict.remark),
+      });
+    } else if (verdict.mend && report.via === 'step' && lane.refusals < MAX_REFUSALS) {
+      refused.push({ id, reason: verdict.reason, mend: verdict.mend });
+    } else {
+      events.push(
+        ...reject(live, lane, { id, kind: verdict.kind, reason: verdict.reason, before: beforeOf(work, task) }),
+      );
+    }
+  }
+  if (refused.length > 0) events.push({ type: 'refused', lane: lane.id });
+  const lost = new Set(state.losses.map(({ path }) => path));
+  const touches = files
+    .filter((path) => !lost.has(path) && (named.has(path) || !work?.vague.has(path)))
+    .map((path) => ({
+      path,
+      lane: lane.id,
+      at: tree?.mark ?? markOf(scene) + 1,
+      ...(work?.editOf(path) ?? { before: null, after: null }),
+    }));
+  events.push({ type: 'touched', touches, listEdited: false });
+  // What has been accepted for one task cannot speak for another that is reported later.
+  const used = lane.hand.filter((task) => !staying.includes(task));
+  if (tree && staying.length > 0 && refused.length === 0)
+    events.push({ type: 'claimed', lane: lane.id, files: used.flatMap((task) => work!.ofTask(task)), mark: tree.mark });
+  return events;
+}
+
+export const beforeOf = (work: LaneWork | undefined, task: HeldTask) =>
+  Object.fromEntries(work?.ofTask(task).map((file) => [file, work.editOf(file).before]) ?? []);
+
+/** Gives a task back. If its box is ticked all the same, the user is asked. */
+function reject(live: Live, lane: Claim, rejection: Rejection): Event[] {
+  const { id, reason } = rejection;
+  return [{ type: 'rejected', lane: lane.id, rejection }, ...(live.get(id)!.done ? [doubt(id, reason)] : [])];
+}
+
+export const doubt = (id: string, reason: string): Event => ({
+  type: 'doubted',
+  id,
+  reason: `was ticked in tasks.md during the round, but ${reason}`,
+});
+
+function receiptOf(
+  { state, tree }: Scene,
+  { lane, report, work }: Writer & Reported,
+  task: HeldTask,
+  extra: string[],
+  remark: string | undefined,
+): Receipt {
+  const earlier = state.setbacks[task.id];
+  const own = work?.ofTask(task) ?? (task.files.length > 0 ? task.files : report.touched);
+  const files = [...new Set([...(earlier?.files ?? []), ...own, ...extra])];
+  const blobs: Record<string, Edit> = {};
+  for (const path of work && tree ? files : []) {
+    const edit = work!.editOf(path);
+    if (earlier && path in earlier.before) edit.before = earlier.before[path]!;
+    // An ignored file that no task names is build output, which may come and go.
+    const kept = tree!.visible.has(path) || edit.after === null || task.files.includes(path);
+    if (kept && edit.before !== edit.after) blobs[path] = edit;
+  }
+  return {
+    hash: task.hash,
+    by: 'collect',
+    lane: lane.agent_id,
+    files,
+    blobs,
+    watched: true,
+    started_at: lane.since,
+    finished_at: report.at,
+    checked: tree !== undefined,
+    notes: report.note,
+    remarks: remark ? [remark] : [],
+  };
+}

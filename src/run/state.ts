@@ -1,0 +1,206 @@
+import * as v from 'valibot';
+
+const strings = v.array(v.string());
+const byName = <Value extends v.GenericSchema>(value: Value) => v.record(v.string(), value);
+
+/** A file's blob id; null if there is no such file. */
+const version = v.nullable(v.string());
+const edit = v.object({ before: version, after: version });
+/** A moment in the history of the working tree. */
+const mark = v.number();
+
+/** What must be known of a task to judge it, as it was when it was given out. */
+const heldTask = v.object({
+  id: v.string(),
+  hash: v.string(),
+  files: strings,
+  check_only: v.boolean(),
+  /** The unfinished tasks that it needed then. */
+  after: strings,
+  retry: v.boolean(),
+  complexity: v.string(),
+  tokens: v.number(),
+});
+
+/** What a lane says it did. Nothing in it is believed until it is judged. */
+const report = v.object({
+  via: v.picklist(['step', 'file']),
+  done: strings,
+  no_change: byName(v.string()),
+  failed: byName(v.string()),
+  touched: strings,
+  /** All its reasons together. */
+  reason: v.string(),
+  note: v.string(),
+  at: v.string(),
+});
+
+/** Why a task came back unticked, for its next brief. */
+const setback = v.object({
+  kind: v.picklist(['failed', 'unchanged', 'misreported', 'held', 'interrupted', 'overlap']),
+  reason: v.string(),
+  /** What the attempts so far changed, and what those files were before the first. */
+  files: strings,
+  before: byName(version),
+  failures: v.number(),
+});
+
+/** One lane's claim. In a plain round its only step is in hand from the start. */
+const claim = v.object({
+  id: v.string(),
+  agent_id: v.string(),
+  provider: v.nullable(v.string()),
+  model: v.nullable(v.string()),
+  brief_path: v.string(),
+  report_path: v.string(),
+  /** unstarted: it has not asked for a step. disputed: its report awaits a decision. closed: collected or released. */
+  status: v.picklist(['unstarted', 'working', 'idle', 'disputed', 'stopped', 'closed']),
+  planned: strings,
+  hand: v.array(heldTask),
+  /** When it was given its hand, by the clock and in the tree's history. */
+  since: v.string(),
+  base: mark,
+  /** Files that it holds from a later moment than `base`. */
+  claimed: byName(mark),
+  /** Named files and folders that did not exist at `base`. */
+  absent: strings,
+  done: strings,
+  rejected: strings,
+  /** How often in a row its reports were refused, and its waits ended with no news from any lane. */
+  refusals: v.number(),
+  waits: v.number(),
+  disputed: v.nullable(report),
+});
+
+/** A change that a lane has answered for. */
+const touch = v.object({ path: v.string(), lane: v.string(), at: mark, ...edit.entries });
+
+/** shared: all the lanes changed the file. trespass: the first changed it, and it belongs to the others. */
+const overlap = v.object({ path: v.string(), kind: v.picklist(['shared', 'trespass']), lanes: strings });
+
+const round = v.object({
+  number: v.number(),
+  total: v.number(),
+  /** schedule.json, from the project root; null if it is beside tasks.md. */
+  plan: v.nullable(v.string()),
+  handovers: v.boolean(),
+  started_at: v.string(),
+  /** Null outside git. */
+  base: v.nullable(mark),
+  /** The tasks that were ticked when it began, and the edits that were uncommitted. */
+  ticked: strings,
+  uncommitted: byName(edit),
+  lanes: v.array(claim),
+  touches: v.array(touch),
+  overlaps: v.array(overlap),
+  /** Some lane reports that it edited tasks.md. */
+  list_edited: v.boolean(),
+  /** The lane that was asked to check the whole. */
+  checker: v.nullable(v.string()),
+});
+
+const receipt = v.object({
+  hash: v.string(),
+  by: v.picklist(['collect', 'mark']),
+  lane: v.nullable(v.string()),
+  files: strings,
+  /** Null in a receipt of format 1, until the tree is next looked at. */
+  blobs: v.nullable(byName(edit)),
+  /** Its files are checked for loss. That ends with the run. */
+  watched: v.boolean(),
+  started_at: v.nullable(v.string()),
+  finished_at: v.string(),
+  /** False if the changes could not be compared with the tree. */
+  checked: v.boolean(),
+  notes: v.string(),
+  /** What the user is told at the end, such as that the task needed no change. */
+  remarks: strings,
+});
+
+/** Work that has left a file. `task` is null for an edit that was uncommitted when the round began. */
+const loss = v.object({ task: v.nullable(v.string()), path: v.string(), seen: mark, sound: version, ...edit.entries });
+
+/** The parts that formats 1 and 2 have in common. */
+export const lasting = {
+  /** Counts launches, so that no two share a report file. */
+  serial: v.number(),
+  /** Skipped tasks, and whether the tasks that wait for each may go ahead. */
+  skipped: byName(v.object({ unblock: v.boolean() })),
+  /** Ticked boxes whose work may not hold, with the reason. */
+  doubted: byName(v.string()),
+  gate: v.nullable(v.object({ round: v.number(), status: v.picklist(['due', 'passed', 'failed']), note: v.string() })),
+  /** Every round must pass the gate. Set once a run has used it. */
+  gated: v.boolean(),
+};
+
+export const stateSchema = v.object({
+  format: v.literal(2),
+  ...lasting,
+  round: v.nullable(round),
+  /** The number of the latest round that was launched. */
+  last_round: v.number(),
+  /** The tasks that were accepted since the tests last passed. */
+  untested: strings,
+  setbacks: byName(setback),
+  receipts: byName(receipt),
+  losses: v.array(loss),
+  /** When the receipts were last compared with the tree. */
+  audited: mark,
+  /** What the check of the whole found, if it came after the latest tick. */
+  final_check: v.nullable(v.string()),
+});
+
+export type RunState = v.InferOutput<typeof stateSchema>;
+export type Round = v.InferOutput<typeof round>;
+export type Claim = v.InferOutput<typeof claim>;
+export type HeldTask = v.InferOutput<typeof heldTask>;
+export type Report = v.InferOutput<typeof report>;
+export type Setback = v.InferOutput<typeof setback>;
+export type Receipt = v.InferOutput<typeof receipt>;
+export type Touch = v.InferOutput<typeof touch>;
+export type Overlap = v.InferOutput<typeof overlap>;
+export type Loss = v.InferOutput<typeof loss>;
+export type Edit = v.InferOutput<typeof edit>;
+export type Version = Edit['after'];
+
+export const freshState = (): RunState => ({
+  format: 2,
+  serial: 0,
+  skipped: {},
+  doubted: {},
+  gate: null,
+  gated: false,
+  round: null,
+  last_round: 0,
+  untested: [],
+  setbacks: {},
+  receipts: {},
+  losses: [],
+  audited: 0,
+  final_check: null,
+});
+
+/** A claim on which nothing has happened yet. */
+export const UNUSED_CLAIM = { claimed: {}, done: [], rejected: [], refusals: 0, waits: 0, disputed: null };
+
+export const openLanes = (state: RunState) => state.round?.lanes.filter(({ status }) => status !== 'closed') ?? [];
+export const inHand = (lane: Claim) => lane.hand.map((task) => task.id);
+export const laneWith = (state: RunState, id: string) => state.round?.lanes.find((lane) => lane.id === id);
+
+/** What each open lane has in hand or is still to get, if no lane takes over from another. */
+export function outstanding(state: RunState): Map<Claim, string[]> {
+  const given = new Set(state.round?.lanes.flatMap((lane) => [...inHand(lane), ...lane.done, ...lane.rejected]));
+  return new Map(
+    openLanes(state).map((lane) => [lane, [...inHand(lane), ...lane.planned.filter((id) => !given.has(id))]]),
+  );
+}
+
+/** The tasks as tasks.md has them now. */
+export type Live = ReadonlyMap<
+  string,
+  { hash: string; done: boolean; description: string; writes: string[]; manual: boolean }
+>;
+
+/** A person has ticked it with `mark`, which outranks any report. */
+export const isMarked = (state: RunState, live: Live, id: string) =>
+  live.get(id)?.done === true && state.receipts[id]?.by === 'mark';

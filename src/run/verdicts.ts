@@ -1,0 +1,147 @@
+import { isManifest } from '../order/manifests.ts';
+import { some } from '../wording.ts';
+import { explains, type LaneWork, namesOf } from './lane-work.ts';
+import { standstillOf } from './standstill.ts';
+import type { HeldTask, Live, Report, RunState, Setback } from './state.ts';
+import type { Tree } from './tree.ts';
+
+export type Verdict =
+  | { holds: true; remark?: string }
+  /** `mend` tells a lane that is still there what it can do about it. Without it, the task goes back. */
+  | { holds: false; kind: Setback['kind']; reason: string; mend?: string };
+
+export interface Evidence {
+  state: RunState;
+  work: LaneWork;
+  tree: Tree;
+}
+
+const refusal = (kind: Setback['kind'], reason: string, mend?: string): Verdict => ({
+  holds: false,
+  kind,
+  reason,
+  mend,
+});
+
+/** Whether what a report says of one task holds, the tasks before it aside. Outside git there is no evidence. */
+export function verdictOn(task: HeldTask, report: Report, live: Live, evidence: Evidence | undefined): Verdict {
+  const failure = report.failed[task.id];
+  if (failure !== undefined) return refusal('failed', failure);
+  const unneeded = task.id in report.no_change;
+  if (!unneeded && !report.done.includes(task.id))
+    return refusal('failed', 'the report gives it as neither DONE nor FAILED');
+  if (live.get(task.id)!.hash !== task.hash) return refusal('held', 'its text changed while its subagent was running');
+  const noChange: Verdict = { holds: true, remark: `needed no change: ${report.no_change[task.id]}` };
+  if (!evidence) return unneeded ? noChange : { holds: true };
+
+  const { state, work, tree } = evidence;
+  const own = work.ofTask(task);
+  const lost = state.losses.find(({ path }) => own.includes(path) || work.listed.includes(path));
+  if (lost) {
+    const mend = `Bring it back with the verb \`restore ${lost.path}\` and make your change again. If that work had to go, list the file with --touched and name it in --reason.`;
+    return refusal(
+      'unchanged',
+      `${lost.path} has lost ${lost.task ? `the work of ${lost.task}` : 'an uncommitted edit'}`,
+      mend,
+    );
+  }
+  const hollow = hollowChange(task, report, live, evidence);
+  if (hollow) return hollow;
+  const carried = work.carriedOver(task);
+  // An install names the manifest and the lockfile, and its tool may make only one.
+  const installed = task.files.some((path) => isManifest(path) && tree.kindOf(path));
+  const missing = work.missing(task).filter((path) => !carried.includes(path) && !(installed && isManifest(path)));
+  if (unneeded) {
+    const gone = [...missing, ...own.filter((file) => tree.now(file) === null)];
+    return gone.length > 0 ? notThere(gone, 'Create it, or report the task with --failed.') : noChange;
+  }
+
+  // A file that is gone speaks for a task only if the lane says that it removed it, and one that is back at what it was
+  // before an earlier attempt does not at all.
+  const speaks = (file: string) =>
+    (tree.now(file) !== null || work.listed.includes(file)) && tree.now(file) !== state.setbacks[task.id]?.before[file];
+  const shown = [...own.filter(speaks), ...carried];
+  const worked =
+    shown.length > 0 ||
+    task.files.some((path) => work.isNew(path)) ||
+    (task.files.length === 0 && work.folders.length > 0);
+  // A bare name beside real work is often no file at all, and a folder only says where things go.
+  const absent = worked ? missing.filter((path) => /\/[^/]+$/.test(path)) : missing;
+  const excused = (paths: string[]) =>
+    (worked || work.listed.length > 0) && paths.some((path) => explains(report, path));
+  const elsewhere =
+    'If the work belongs in another file, list that with --touched, and in --reason name this one and say why.';
+  const unexcused = absent.filter((path) => !excused([path]));
+  if (unexcused.length > 0) return notThere(unexcused, `Create it. ${elsewhere}`);
+
+  const phantoms = phantomsOf(task, report, evidence).filter((path) => !carried.includes(path));
+  const excuse = absent.length > 0 || (!worked && excused(task.files));
+  if (!worked && !excuse && !task.check_only) {
+    const what =
+      task.files.length > 0 ? `${some(task.files, 5)} did not change` : 'its report lists no file that changed';
+    const mend = `Do it, and list its files with --touched. If it needed no change, report it with --no-change and --reason. ${task.files.length > 0 ? elsewhere : ''}`;
+    return refusal('unchanged', `it was reported DONE, but ${what}`, mend.trim());
+  }
+  if (phantoms.length > 0) {
+    const reason = `its report lists ${some(phantoms, 5)} as touched, but no such change shows`;
+    const alone = shown.some((file) => !isAnothers(task, file, work));
+    return refusal(
+      alone ? 'misreported' : 'unchanged',
+      reason,
+      'Make the change, or leave the file out of the report.',
+    );
+  }
+  if (excuse) return { holds: true, remark: `was not done in the files that it names: ${report.reason}` };
+  return worked ? { holds: true } : { holds: true, remark: 'taken as a check, and ticked with no file changed' };
+}
+
+/** Layout may be all that such a task asks for. */
+const TIDIES = /\b(?:(?:re)?format|lint|prettier|style|refactor|tidy|clean|polish)/i;
+
+/** A reset or somebody's formatter moves a file too. Only the lane can say that such a change is its work. */
+function hollowChange(task: HeldTask, report: Report, live: Live, { work, tree }: Evidence): Verdict | undefined {
+  if (task.check_only) return undefined;
+  const files = task.files.flatMap((path) => namesOf(path, tree)).filter((file) => !explains(report, file));
+  const standstills = new Map(files.map((file) => [file, standstillOf(tree, file, work.startOf(file))]));
+  const mend = 'See whether the work is there, and do it if not. If this is the work, name the file in --reason.';
+  const back = files.filter((file) => standstills.get(file) === 'back');
+  if (back.length > 0) return refusal('unchanged', `${some(back, 5)} went back to older contents`, mend);
+
+  if (task.id in report.no_change || TIDIES.test(live.get(task.id)!.description)) return undefined;
+  const carried = work.carriedOver(task);
+  const relaid = files.filter((file) => standstills.get(file) === 'layout' && !carried.includes(file));
+  const otherWork = [...work.ofTask(task), ...carried].some((file) => !relaid.includes(file));
+  const offered = relaid.filter((file) => !otherWork || work.listed.includes(file));
+  return offered.length > 0
+    ? refusal('unchanged', `it was reported DONE, but ${some(offered, 5)} changed only in layout`, mend)
+    : undefined;
+}
+
+const notThere = (paths: string[], mend: string) =>
+  refusal(
+    'unchanged',
+    `it was reported DONE, but ${some(paths, 5)} ${paths.length > 1 ? 'do' : 'does'} not exist`,
+    mend,
+  );
+
+const isAnothers = (task: HeldTask, file: string, work: LaneWork) =>
+  work.lane.hand.some((other) => other !== task && other.files.length > 0 && work.ofTask(other).includes(file));
+
+/** A report that lists a change which the tree does not show is no witness for the task whose change that would be. */
+function phantomsOf(task: HeldTask, report: Report, { state, work, tree }: Evidence): string[] {
+  const { lane } = work;
+  const names = ({ files }: HeldTask, path: string) =>
+    files.some((file) => namesOf(file, tree).includes(tree.real(path)));
+  const earlier = state.round!.touches.filter((touch) => touch.lane === lane.id);
+  const partial = lane.hand.flatMap((each) => work.carriedOver(each));
+  return work.phantoms.filter((path) => {
+    const answered = earlier.findLast((touch) => touch.path === path);
+    if (answered && answered.at > lane.base && tree.now(path) !== tree.at(path, lane.base)) return false;
+    if (lane.hand.some((other) => names(other, path))) return names(task, path);
+    if (answered || partial.includes(path)) return false;
+    // A lane that is still there can correct its list. In a report file, stray words must not stop a sound task.
+    if (report.via === 'step') return true;
+    const borrowed = task.files.length === 0 && work.listed.every((file) => isAnothers(task, file, work));
+    return borrowed && !task.check_only && /\.\w+$/.test(path);
+  });
+}

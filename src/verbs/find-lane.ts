@@ -1,0 +1,34 @@
+import { dirname, join, resolve } from 'node:path';
+import { misuse } from '../diagnostic.ts';
+import { findPlanned, type Planned } from '../host/plan-files.ts';
+import { findRoot } from '../host/project.ts';
+import { loadState, runFolders } from '../host/run-store.ts';
+import { laneWith } from '../run/state.ts';
+import type { Call, Outcome } from './verb.ts';
+
+/** The lane that a call names, and its plan if its round is in flight. It does not depend on the folder or the active feature. */
+export function findLane(call: Call): { id: string; planned: Planned | undefined } {
+  const [id, ...extra] = call.words;
+  if (id === undefined || extra.length > 0 || !/^lane-\d+-\d+(?:-[\da-f]{4})?$/.test(id))
+    throw misuse(
+      id ? `${call.words.join(' ')} is no lane id.` : 'The lane id is missing.',
+      'Give the `lane_id` that `next` gave, as your brief has it.',
+    );
+  if (call.path !== undefined || call.values.feature)
+    return { id, planned: findPlanned(call.path, call.values.feature) };
+  for (const root of new Set([findRoot(), findRoot(dirname(resolve(process.argv[1]!)))])) {
+    for (const runs of runFolders(root)) {
+      const state = loadState({ runs });
+      if (!laneWith(state, id)) continue;
+      const { plan } = state.round!;
+      return { id, planned: findPlanned(plan === null ? undefined : join(root, plan), undefined) };
+    }
+  }
+  return { id, planned: undefined };
+}
+
+/** The answer to a lane that was released, collected or never launched. */
+export const dismissed = (id: string): Outcome => ({
+  lines: [`STOP: ${id} is in no running round, so nothing was recorded. Change nothing more, and end now.`],
+  json: { status: 'stop', tasks: [], ticked: [] },
+});

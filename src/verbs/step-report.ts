@@ -1,0 +1,59 @@
+import { resolve } from 'node:path';
+import { misuse } from '../diagnostic.ts';
+import { statOf } from '../host/files.ts';
+import { shorten } from '../render/escape.ts';
+import { MAX_NOTE } from '../run/report.ts';
+import type { Report } from '../run/state.ts';
+import { fromRoot, type Session, tasksNamed } from './session.ts';
+import type { Call } from './verb.ts';
+
+/** Paths as a lane gives them, from the project root or from the folder that it is in, with or without commas. */
+export function pathsGiven({ feature }: Session, words: string[] = []): string[] {
+  const placeOf = (word: string) => {
+    const spelt = word.replaceAll('\\', '/');
+    const [here, top] = [resolve(spelt), resolve(feature.root, spelt)];
+    return statOf(here) && !fromRoot(feature, here).startsWith('..') ? here : top;
+  };
+  const exists = (word: string) => statOf(placeOf(word)) !== undefined;
+  const split = (word: string) => {
+    const parts = word.split(/[\s,]+/).filter(Boolean);
+    return exists(word) ? [word] : parts.some(exists) ? parts : word.split(/\s*,\s*/);
+  };
+  const paths = words.flatMap(split).filter((word) => word && word !== '-');
+  return [...new Set(paths.map((word) => fromRoot(feature, placeOf(word))).filter(Boolean))];
+}
+
+/** The reason for each task after `--no-change` or `--failed`. Reasons may follow their tasks, or all lead them. */
+function reasonsByTask({ sequence }: Call, { list }: Session, reasons: string[]): Map<string, string> {
+  const groups: string[][] = [[]];
+  for (const [flag, value] of sequence) {
+    if (flag === 'no-change' || flag === 'failed') groups.at(-1)!.push(value);
+    else if (flag === 'reason' && groups.at(-1)!.length > 0) groups.push([]);
+  }
+  const reasonAt = (at: number) => (groups[1]?.length ? (reasons[at] ?? reasons.at(-1)!) : reasons.join('; '));
+  return new Map(groups.flatMap((words, at) => tasksNamed(words, list).map(({ id }) => [id, reasonAt(at)] as const)));
+}
+
+/** The report in the flags of `step`, if they hold one. */
+export function reportGiven(call: Call, session: Session): Report | undefined {
+  const { lists, values } = call;
+  if (!lists.done && !lists.failed && !lists['no-change'] && !lists.touched) return undefined;
+  const idsOf = (flag: string) => tasksNamed(lists[flag] ?? [], session.list).map(({ id }) => id);
+  const reasons = call.sequence.flatMap(([flag, value]) => (flag === 'reason' ? shorten(value, MAX_NOTE) : []));
+  const reason = reasons.join('; ');
+  const why = reasonsByTask(call, session, reasons);
+  if (lists['no-change'] && !reason) throw misuse('--no-change needs a reason.', "Add --reason 'why'.");
+  const failed = idsOf('failed');
+  return {
+    via: 'step',
+    done: idsOf('done').filter((id) => !failed.includes(id)),
+    no_change: Object.fromEntries(
+      idsOf('no-change').flatMap((id) => (failed.includes(id) ? [] : [[id, why.get(id)!]])),
+    ),
+    failed: Object.fromEntries(failed.map((id) => [id, why.get(id) || 'no reason given'])),
+    touched: pathsGiven(session, lists.touched),
+    reason,
+    note: shorten(values.note ?? '', MAX_NOTE),
+    at: new Date().toISOString(),
+  };
+}

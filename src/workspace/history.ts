@@ -1,0 +1,99 @@
+import type { Version } from '../run/state.ts';
+
+export const KEPT_SNAPSHOTS = 30;
+
+export interface Snapshot {
+  /** Its number and occasion, such as `12-next`. */
+  name: string;
+  mark: number;
+}
+
+export interface StoredHistory {
+  format: 2;
+  mark: number;
+  /** Each file as last seen: its path, its version, and the size and times by which a change would show. */
+  files: [path: string, version: string, stamp: string][];
+  /** For each file that has changed: when, and what it was until then. Oldest first. */
+  changes: [path: string, [mark: number, was: Version][]][];
+  snapshots: Snapshot[];
+}
+
+/** The tree as last seen, and the way back from there. A snapshot is only a name for a moment, so it costs nothing. */
+export class History {
+  mark: number;
+  snapshots: Snapshot[];
+  readonly files: Map<string, StoredHistory['files'][number]>;
+  private readonly changes: Map<string, [number, Version][]>;
+  /** There is something to save. */
+  dirty = false;
+
+  constructor(stored?: StoredHistory) {
+    this.mark = stored?.mark ?? 0;
+    this.snapshots = stored?.snapshots ?? [];
+    this.files = new Map(stored?.files.map((file) => [file[0], file]));
+    this.changes = new Map(stored?.changes);
+  }
+
+  toJSON(): StoredHistory {
+    const { mark, snapshots } = this;
+    return { format: 2, mark, files: [...this.files.values()], changes: [...this.changes], snapshots };
+  }
+
+  now = (path: string): Version => this.files.get(path)?.[1] ?? null;
+
+  at(path: string, mark: number): Version {
+    const later = this.changes.get(path)?.find(([when]) => when > mark);
+    return later ? later[1] : this.now(path);
+  }
+
+  changedSince = (mark: number) =>
+    [...this.changes.keys()].filter((path) => this.at(path, mark) !== this.now(path)).sort();
+
+  /** Every version that a file is known to have had, from a mark on. */
+  versionsOf = (path: string, mark = -Infinity) => [
+    ...(this.changes.get(path) ?? []).filter(([when]) => when > mark).map(([, was]) => was),
+    this.now(path),
+  ];
+
+  filesAt(mark: number): Map<string, string> {
+    const paths = [...new Set([...this.files.keys(), ...this.changes.keys()])].sort();
+    return new Map(
+      paths
+        .map((path) => [path, this.at(path, mark)] as const)
+        .filter((file): file is [string, string] => file[1] !== null),
+    );
+  }
+
+  /** Notes what a file is now. `when` is the moment of the change; without one, the file is taken to have been so always. */
+  record(path: string, version: Version, stamp: string, when: number | undefined): void {
+    const was = this.now(path);
+    if (was !== version && when !== undefined) {
+      const changes = this.changes.get(path) ?? [];
+      this.changes.set(path, [...changes, [Math.max(when, changes.at(-1)?.[0] ?? 0), was]]);
+    }
+    if (version === null) this.files.delete(path);
+    else this.files.set(path, [path, version, stamp]);
+    this.dirty = true;
+  }
+
+  /** Names the present moment. Returns whether the oldest snapshots went; nothing after `needed` is forgotten. */
+  keep(occasion: string, needed: number): boolean {
+    const number = Number.parseInt(this.snapshots.at(-1)?.name ?? '0', 10) + 1;
+    this.snapshots.push({ name: `${number}-${occasion}`, mark: this.mark });
+    this.dirty = true;
+    if (this.snapshots.length <= KEPT_SNAPSHOTS) return false;
+    this.snapshots = this.snapshots.slice(-KEPT_SNAPSHOTS);
+    const oldest = Math.min(needed, this.snapshots[0]!.mark);
+    for (const [path, changes] of this.changes) {
+      const later = changes.filter(([when]) => when > oldest);
+      if (later.length > 0) this.changes.set(path, later);
+      else this.changes.delete(path);
+    }
+    return true;
+  }
+
+  allVersions(): string[] {
+    const earlier = [...this.changes.values()].flat().flatMap(([, was]) => was ?? []);
+    return [...earlier, ...[...this.files.values()].map(([, version]) => version)];
+  }
+}

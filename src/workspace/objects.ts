@@ -1,0 +1,45 @@
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gitBytes } from '../host/git.ts';
+import { blobOf } from './listing.ts';
+
+export const blobId = (bytes: Buffer) =>
+  createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+
+/**
+ * Contents by blob id. The repository lends those that are committed. All that a run names, writes or replaces is copied
+ * here, since the repository may prune what it lends.
+ */
+export class Objects {
+  constructor(
+    private readonly folder: string,
+    private readonly root: string,
+  ) {
+    mkdirSync(folder, { recursive: true });
+  }
+
+  private pathOf = (version: string) => join(this.folder, blobOf(version));
+
+  owns = (version: string) => existsSync(this.pathOf(version));
+
+  add(version: string, bytes: Buffer): void {
+    if (this.owns(version)) return;
+    const partial = join(this.folder, 'partial');
+    writeFileSync(partial, bytes, { mode: 0o600 });
+    renameSync(partial, this.pathOf(version));
+  }
+
+  /** What is lent comes as git would check it out at `path`. */
+  read(version: string, path?: string): Buffer | undefined {
+    if (this.owns(version)) return readFileSync(this.pathOf(version));
+    const form = path === undefined || version.endsWith('@') ? ['blob'] : ['--filters', `--path=${path}`];
+    return gitBytes(this.root, ['cat-file', ...form, blobOf(version)], { lenient: true });
+  }
+
+  keepOnly(versions: string[]): void {
+    const wanted = new Set(versions.map(blobOf));
+    for (const name of readdirSync(this.folder))
+      if (!wanted.has(name)) rmSync(join(this.folder, name), { force: true });
+  }
+}

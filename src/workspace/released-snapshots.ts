@@ -1,0 +1,46 @@
+import { git } from '../host/git.ts';
+import { formatOneStates } from '../host/run-store.ts';
+import { markOf } from '../run/format-one.ts';
+import type { History } from './history.ts';
+import { versionsIn } from './listing.ts';
+import type { Objects } from './objects.ts';
+
+/** Format 1 kept snapshots as trees under these refs, which another work tree's `git gc` does not respect. */
+const REFS = 'refs/worktree/speckit-schedule/';
+
+/** Copies the snapshots of format 1 into an empty history. Returns their refs, or nothing if there are none. */
+export function importReleased(root: string, history: History, objects: Objects): string[] | undefined {
+  // The format names no object, so that a ref whose tree was pruned is still listed, to be removed.
+  const refs = git(root, ['for-each-ref', '--format=%(refname)', REFS]).split('\n').filter(Boolean);
+  const states = formatOneStates(root);
+  const flying = states.find(({ claim }) => claim?.snapshot)?.claim;
+  const trees = new Map([
+    ...refs.map((ref) => [ref.slice(REFS.length), ref] as const),
+    ...states.flatMap(({ claim, sound }) =>
+      [claim?.snapshot, sound].flatMap((own) => (own ? [[own.name, own.tree] as const] : [])),
+    ),
+  ]);
+  if (trees.size === 0) return undefined;
+
+  const committed = new Set(versionsIn(root, 'HEAD')?.values());
+  for (const [name, tree] of [...trees].sort(([a], [b]) => markOf(a, flying) - markOf(b, flying))) {
+    const versions = versionsIn(root, tree);
+    if (!versions) continue;
+    const mark = markOf(name, flying);
+    for (const path of new Set([...history.files.keys(), ...versions.keys()])) {
+      const version = versions.get(path) ?? null;
+      if (version === history.now(path)) continue;
+      history.record(path, version, '', history.mark === 0 ? undefined : mark);
+      const bytes = version && !committed.has(version) && objects.read(version, path);
+      if (bytes) objects.add(version, bytes);
+    }
+    history.mark = mark;
+    history.snapshots.push({ name, mark });
+  }
+  return refs;
+}
+
+/** The only write to the repository. Where that is read-only, the refs stay. */
+export function dropReleasedRefs(root: string, refs: string[]): void {
+  git(root, ['update-ref', '--stdin'], { input: refs.map((ref) => `delete ${ref}\n`).join(''), lenient: true });
+}

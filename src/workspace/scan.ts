@@ -1,0 +1,92 @@
+import { lstatSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
+import type { History } from './history.ts';
+import { blobOf, versionOf } from './listing.ts';
+import { blobId, type Objects } from './objects.ts';
+
+/** A larger file is known by its size and time alone, and cannot be restored. */
+export const LARGEST_KEPT = 20 * 1024 * 1024;
+/** With more changes than this, as at the first look or after a pull, git is asked which of them are committed. */
+const MANY = 64;
+/** Milliseconds by which a file's times may lag behind the clock. */
+const CLOCK_TICK = 20;
+
+export interface Scan {
+  root: string;
+  history: History;
+  objects: Objects;
+  visible: ReadonlySet<string>;
+  /** Paths to take in and to copy, whatever git thinks of them. */
+  watched: ReadonlySet<string>;
+  /** The committed version of a file that git vouches is unchanged. */
+  lent(path: string): string | undefined;
+  /** The history comes from snapshots of format 1, which left out the files of submodules. */
+  imported: boolean;
+}
+
+function statsOf(path: string): Stats | undefined {
+  try {
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    return stats?.isFile() || stats?.isSymbolicLink() ? stats : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function bytesOf(path: string, stats: Stats): Buffer | undefined {
+  try {
+    if (stats.isSymbolicLink()) return readlinkSync(path, 'buffer');
+    return stats.size > LARGEST_KEPT ? undefined : readFileSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+const stampOf = ({ size, mtimeMs, ctimeMs }: Stats) => `${size} ${Math.trunc(mtimeMs)} ${Math.trunc(ctimeMs)}`;
+
+/** Git may store other line ends than a file has. Contents that it has had before keep the id that they had then. */
+function idOf(bytes: Buffer, versions: (string | null)[], objects: Objects): string {
+  const id = blobId(bytes);
+  if (!bytes.includes('\r\n')) return id;
+  const stored = blobId(Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1'));
+  const known = versions.some((version) => version && blobOf(version) === stored);
+  return known && (!objects.owns(stored) || objects.read(stored)!.equals(bytes)) ? stored : id;
+}
+
+/** Brings the history up to date. A file, once seen, is followed even if git comes to ignore it. */
+export function scan({ root, history, objects, visible, watched, lent, imported }: Scan): void {
+  const first = history.mark === 0;
+  history.mark = Math.max(history.mark + 1, Date.now() - CLOCK_TICK);
+  const { mark } = history;
+  const stale: [string, Stats][] = [];
+  for (const path of new Set([...visible, ...history.files.keys(), ...watched])) {
+    const [stats, known] = [statsOf(`${root}/${path}`), history.files.get(path)];
+    if (!stats) {
+      if (known) history.record(path, null, '', mark);
+    } else if (known?.[2] !== stampOf(stats)) stale.push([path, stats]);
+    else if (watched.has(path) && !objects.owns(known[1])) {
+      const bytes = bytesOf(`${root}/${path}`, stats);
+      if (bytes) objects.add(known[1], bytes);
+    }
+  }
+
+  for (const [path, stats] of stale) {
+    const kind = stats.isSymbolicLink() ? 'link' : stats.mode & 0o100 ? 'executable' : 'file';
+    const was = history.now(path);
+    const copied = watched.has(path) || (was !== null && objects.owns(was));
+    const committed = stale.length > MANY && !copied ? lent(path) : undefined;
+    const bytes = committed ? undefined : bytesOf(`${root}/${path}`, stats);
+    const id = committed
+      ? blobOf(committed)
+      : bytes
+        ? idOf(bytes, history.versionsOf(path), objects)
+        : blobId(Buffer.from(`${stats.size} ${stats.mtimeMs}`));
+    if (bytes) objects.add(id, bytes);
+    // A second write within the same tick of the file system's clock would leave the stamp as it is.
+    const settled =
+      Date.now() - stats.ctimeMs > (stats.ctimeMs % 1000 === 0 ? 2000 : CLOCK_TICK) && stats.ctimeMs < mark;
+    // An ignored file that is seen for the first time has been as it is since its last change.
+    const when = was === null && (imported || !visible.has(path)) ? Math.min(mark, Math.ceil(stats.ctimeMs)) : mark;
+    history.record(path, versionOf(id, kind), settled ? stampOf(stats) : '', first ? undefined : when);
+  }
+  history.dirty ||= first;
+}

@@ -1,0 +1,55 @@
+import { expect, test } from 'vitest';
+import { readTaskList } from '../../src/read/task-list.ts';
+import { list, read } from '../support/lists.ts';
+
+test('ids may have several parts, and ranges still work', () => {
+  const { tasks, index } = read('- [ ] TASK-007-001 a', '- [ ] TASK-007-002 b', '- [ ] TASK-007-003 c');
+  expect(tasks.map(({ id }) => id)).toEqual(['TASK-007-001', 'TASK-007-002', 'TASK-007-003']);
+  expect(index.expand('TASK-007-001-TASK-007-003').tasks).toEqual([0, 1, 2]);
+  const plain = read('T001 a', 'T002 b', 'T003 c').index;
+  expect(['t2-t3', 'T001-002', 'T002-T009', 'x'].map((word) => plain.expand(word))).toEqual([
+    { tasks: [1, 2], unknown: [] },
+    { tasks: [0, 1], unknown: [] },
+    { tasks: [1, 2], unknown: ['T009'] },
+    { tasks: [], unknown: ['x'] },
+  ]);
+});
+
+test('a comment inside a task is part of its text, and one between tasks is not', () => {
+  const { tasks } = read(
+    'T001 Add <!-- root --> to a.html',
+    '  <!-- keep it',
+    '  short -->',
+    '<!-- next',
+    '  part -->',
+    'T002 b',
+  );
+  expect(tasks[0]).toMatchObject({ description: 'Add <!-- root --> to a.html', details: '<!-- keep it\nshort -->' });
+});
+
+test('the hash that stored plans and reviews hold leaves comments out', () => {
+  expect(read('T001 Add <!-- root --> to a.html').tasks[0]!.hash).toBe(read('T001 Add to a.html').tasks[0]!.hash);
+});
+
+test('an open box under a ticked task is named', () => {
+  expect(read('- [x] T001 a', '  - [x] b', '  - [ ] c', 'T002 d', '  - [ ] e').warnings).toMatchObject([
+    { code: 'open-boxes', line: 3 },
+  ]);
+});
+
+test.each([
+  ['bullets', `${'- '.repeat(50_000)}x`, 2],
+  ['quotes', `${'>'.repeat(10_000)} x`, 2],
+  ['indented lists', Array.from({ length: 200 }, (_, depth) => `${' '.repeat(depth + 1)}- x`).join('\n'), 101],
+])('%s nested too deep are refused', (_, text, line) => {
+  expect(() => read('T001 a', text)).toThrow(
+    `tasks.md:${line}: Lists or quotes are nested more than 100 deep here. Flatten them.`,
+  );
+});
+
+test('the repository tells a file from a library, and a folder from prose', () => {
+  const markdown = list('T001 Speed up chart.js and client/server');
+  const repository = { has: () => true, target: (path: string) => path };
+  expect(readTaskList(markdown, 'tasks.md').tasks[0]!.writes).toEqual([]);
+  expect(readTaskList(markdown, 'tasks.md', repository).tasks[0]!.writes).toEqual(['chart.js', 'client/server']);
+});

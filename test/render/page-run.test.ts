@@ -1,0 +1,129 @@
+import { readFileSync } from 'node:fs';
+import type { Page } from 'puppeteer';
+import { afterEach, describe, expect, it } from 'vitest';
+import type { Wait } from '../../src/plan/schedule.ts';
+import { list } from '../support/lists.ts';
+import { DEPS, FEATURE, Project, TASKS } from '../support/project.ts';
+import { Run } from '../support/rounds.ts';
+import { NO_BROWSER, textsIn, untilText, useBrowser, visit } from './browser.ts';
+
+describe.skipIf(NO_BROWSER)('an open page, while the bundle runs a feature', () => {
+  const browser = useBrowser();
+  let page: Page;
+  afterEach(() => page.close());
+
+  async function watch(project: Project, ...flags: string[]): Promise<void> {
+    project.plan('--html', ...flags);
+    page = await browser().newPage();
+    await visit(page, project.path(`${FEATURE}/schedule.html`));
+  }
+
+  /** The page is asked to read its file now, which saves waiting for its timer. */
+  async function shows(state: string, words: RegExp): Promise<void> {
+    await page.evaluate(() => dispatchEvent(new Event('visibilitychange')));
+    await untilText(page, '#run', words);
+    await untilText(page, '#state', state);
+  }
+
+  const card = (id: string) => textsIn(page, `:is(#rounds, #ticked) [data-task=${id}] :is(.word, .note)`);
+
+  it('says what stops the run, with the choices', async () => {
+    const run = new Run();
+    await watch(run);
+    await shows('Ready', /Round 1/);
+    const [first, second, third] = run.claim();
+    await shows('Running', /Round 1/);
+
+    run.play(first, { files: ['src/T001.ts', 'src/index.ts'] });
+    run.play(second, { files: ['src/T002.ts', 'src/index.ts'] });
+    run.play(third);
+    run.run('collect');
+    await shows('Decision needed · 1 notice', /src\/index\.ts.*collect \S+schedule\.json --accept/s);
+    run.run('collect', '--accept');
+
+    run.run('gate', '--fail', 'the build breaks');
+    await shows('Blocked · 1 notice', /the build breaks.*gate/s);
+    run.run('gate', '--pass');
+
+    run.git('clean', '-f', 'src/T003.ts');
+    run.run('next');
+    await shows('Decision needed · 1 notice', /T003.*restore/s);
+    expect((await card('T003'))[0]).toBe('in doubt');
+    run.run('restore');
+    await shows('Ready', /Round 2/);
+
+    const lanes = run.claim();
+    run.play(lanes[0], { files: [], says: 'FAILED: T004 no database' });
+    run.playAll(...lanes.slice(1));
+    run.edit(TASKS, '[ ] T004', '[x] T004');
+    run.run('collect');
+    await shows('Decision needed · 1 notice', /T004/);
+    expect(await textsIn(page, '#summary')).toEqual(['5 of 6 done, 1 in doubt']);
+  });
+
+  it('is blocked by a skip, by three failures and by work for a person, and follows past the last tick', async () => {
+    const run = new Run(
+      list(
+        '## Phase 1: Core',
+        'T001 Design src/T001.ts',
+        'T002 Manually approve the design',
+        'T003 Design src/T003.ts',
+      ),
+    );
+    await watch(run);
+    run.run('release', '--skip', 'T001');
+    await shows('Blocked · 1 notice', /T001.*skipped.*--unskip/s);
+    run.run('release', '--unskip', 'T001');
+
+    for (let attempt = 0; attempt < 3; attempt++) {
+      run.play(run.claim()[0], { files: [], says: 'FAILED: T001 no database' });
+      run.run('collect');
+    }
+    await shows('Blocked · 1 notice', /T001.*no database.*--launch/s);
+    expect((await card('T001'))[0]).toBe('failed');
+
+    run.run('mark', 'T001', '--reason', 'did it myself');
+    await shows('Blocked · 1 notice', /T002.*person.*mark \S+schedule\.json T002/s);
+    expect(await card('T001')).toEqual(['marked by hand', expect.stringContaining('did it myself')]);
+
+    run.run('mark', 'T002', 'T003');
+    await shows('Done', /3 tasks/);
+    run.run('mark', '--undo', 'T003');
+    await shows('Ready', /ready/);
+    run.run('mark', 'T003');
+    run.write(TASKS, `${run.read(TASKS)}\n- [ ] T004 Design src/T004.ts\n`);
+    run.run('next');
+    await shows('Blocked · 1 notice', /out of date.*replan/s);
+    run.run('replan');
+    await shows('Ready', /Round 2/);
+    expect(await textsIn(page, '#rounds h3')).toEqual([expect.stringMatching(/^Round 2 /)]);
+    expect(await textsIn(page, '#rounds b, #summary')).toEqual(['3 of 4 done (3 by hand)', 'T004']);
+  });
+
+  it('follows the steps of subagents that hand work over', async () => {
+    const run = new Run();
+    await watch(run, '--handovers');
+    const { lanes } = run.json('next');
+    const step = (...flags: string[]) => run.json('step', lanes[0].lane_id, '--wait', '0', ...flags);
+    const [id] = step().tasks;
+    await untilText(page, '#active .chip', `►${id} running`);
+    run.write(`src/${id}.ts`, '// done\n');
+    step('--done', id, '--touched', `src/${id}.ts`);
+    await untilText(page, '#summary', /^1 of 6 done/);
+    await shows('Running', /Round 1/);
+  });
+
+  it('gives the reasons that explain gives, and what a task holds up', async () => {
+    const example = (file: string) => readFileSync(`examples/team-notes/${file}`, 'utf8');
+    const project = new Project({ [TASKS]: example('tasks.md'), [DEPS]: example('schedule.deps.yml') });
+    await watch(project, '--handovers');
+    const ids = (selector: string) => page.$$eval(selector, (all) => all.map((chip) => chip.getAttribute('data-task')));
+    for (const id of ['T001', 'T007', 'T012', 'T022', 'T025']) {
+      const explained: { waits_for: Wait[]; holds_up: string[] } = project.json('explain', id);
+      await page.$eval(`#rounds [data-task=${id}]`, (button) => (button as HTMLElement).click());
+      expect(await textsIn(page, '.waits b')).toEqual(explained.waits_for.map(({ reason }) => reason));
+      expect(await ids('.waits .chip')).toEqual(explained.waits_for.flatMap(({ tasks }) => tasks));
+      expect(await ids('.holds-up .chip')).toEqual(explained.holds_up);
+    }
+  });
+});
