@@ -1,11 +1,15 @@
-// Times the built bundle as a whole process: npm run bench -- [sizes | portfolio | loop | FOLDER of task lists]...
+// Times the built bundle as a whole process: npm run bench -- [--rounds] [sizes | portfolio | loop | FOLDER of task lists]...
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import type { Schedule } from '../src/plan/schedule.ts';
 import { type Graph, narrowGraph, wideGraph } from './graphs.ts';
+import { loop } from './loop.ts';
 import { emptyNodeMs, FEATURE, project, quantile } from './process.ts';
 
 const TASKS = `${FEATURE}/tasks.md`;
+const { values, positionals } = parseArgs({ options: { rounds: { type: 'boolean' } }, allowPositionals: true });
+const flags = values.rounds ? [] : ['--handovers'];
 const unit = emptyNodeMs();
 const idOf = (task: number) => `T${String(task + 1).padStart(4, '0')}`;
 const fixed = (value: number, digits = 1) => Number(value.toFixed(digits));
@@ -30,13 +34,14 @@ function runsOf(size: number, run: number): Record<string, string> {
 
 function planned(files: Record<string, string>) {
   const p = project(files);
-  const { code, ms, megabytes } = p.run('plan');
+  const { code, ms, megabytes } = p.run('plan', ...flags);
   if (code !== 0) return undefined;
   const { status, stats }: Schedule = JSON.parse(readFileSync(join(p.root, FEATURE, 'schedule.json'), 'utf8'));
   return {
     status,
     gap: stats.gap,
-    speedup: stats.speedup,
+    alone: stats.declined_speedup !== undefined,
+    speedup: stats.expected_speedup ?? stats.speedup,
     seconds: fixed(ms / 1000, 2),
     x_node: fixed(ms / unit),
     megabytes: fixed(megabytes, 0),
@@ -47,6 +52,8 @@ function sizes() {
   const shapes = {
     narrow: (size: number) => filesOf(narrowGraph(size, 1)),
     wide: (size: number) => filesOf(wideGraph(size, 1)),
+    'two runs': (size: number) => runsOf(size, size / 2),
+    globs: (size: number) => ({ [TASKS]: runsOf(size, size / 10)[TASKS]!.replace(/part(\d+)\.ts/g, 'part$1/*.ts') }),
     'ten runs': (size: number) => runsOf(size, size / 10),
   };
   return Object.entries(shapes).flatMap(([shape, make]) =>
@@ -70,47 +77,17 @@ skill_rules: [${['api', 'web', 'tests', 'docs'].map((skill) => `{ pattern: ${ski
   );
 }
 
-function loop() {
-  const p = project(runsOf(60, 3));
-  for (let file = 0; file < 10_000; file++)
-    p.write(`lib/${file % 100}/file${file}.ts`, `export const value = ${file};\n`);
-  p.run('plan', '--html');
-  for (const args of [
-    ['init', '-q'],
-    ['add', '-A'],
-    ['commit', '-qm', 'start'],
-  ])
-    p.git(...args);
-  const times = { next: [] as number[], collect: [] as number[] };
-  for (let round = 0; round < 9; round++) {
-    const next = p.run('next', '--format', 'json');
-    for (const { tasks, report_path } of JSON.parse(next.stdout).lanes as { tasks: string[]; report_path: string }[]) {
-      const files = tasks.map((id) => `src/part${Number(id.slice(1)) - 1}.ts`);
-      for (const file of files) p.write(file, '// done\n');
-      p.write(report_path, `DONE: ${tasks.join(' ')}\nTOUCHED: ${files.join(' ')}\n`);
-    }
-    const collect = p.run('collect');
-    if (collect.code !== 0) throw new Error(collect.stdout);
-    times.next.push(next.ms);
-    times.collect.push(collect.ms);
-  }
-  return Object.entries(times).map(([verb, ms]) => ({
-    verb,
-    files: 10_000,
-    x_node: fixed(quantile(ms, 0.5) / unit),
-    x_node_max: fixed(quantile(ms, 1) / unit),
-  }));
-}
-
 /** Plans every Markdown file below a folder, with its boxes cleared. */
 function folder(path: string) {
   const names = readdirSync(path, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.md'));
   const plans = names.flatMap(
     (name) => planned({ [TASKS]: readFileSync(join(path, name), 'utf8').replace(/\[[xX]\]/g, '[ ]') }) ?? [],
   );
-  const at = (key: 'gap' | 'speedup' | 'x_node', q: number) =>
+  // A plan that declines a team keeps the team's bound, so its gap says nothing about the search.
+  const searched = plans.filter((plan) => !plan.alone);
+  const at = (key: 'gap' | 'speedup' | 'x_node', q: number, some = plans) =>
     quantile(
-      plans.map((plan) => plan[key]),
+      some.map((plan) => plan[key]),
       q,
     );
   const proven = fixed(plans.filter((plan) => plan.status === 'OPTIMAL').length / plans.length, 3);
@@ -120,6 +97,8 @@ function folder(path: string) {
       planned: plans.length,
       proven,
       gap_p90: at('gap', 0.9),
+      alone: plans.length - searched.length,
+      others_gap_p90: at('gap', 0.9, searched),
       speedup: at('speedup', 0.5),
       x_node: at('x_node', 0.5),
       x_node_p90: at('x_node', 0.9),
@@ -127,9 +106,9 @@ function folder(path: string) {
   ];
 }
 
-const SUITES: Record<string, () => object[]> = { sizes, portfolio, loop };
+const SUITES: Record<string, () => object[]> = { sizes, portfolio, loop: () => loop(unit) };
 console.log(`An empty Node process takes ${fixed(unit, 0)} ms.`);
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES)) {
+for (const name of positionals.length > 0 ? positionals : Object.keys(SUITES)) {
   console.log(name);
   console.table(SUITES[name]?.() ?? folder(name));
 }

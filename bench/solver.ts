@@ -1,101 +1,86 @@
-// Times the solver alone, in process: npx tsx bench/solver.ts [--verbose] [suite or problems.json ...]
-// A JSON file holds a list of { name, efforts, predecessors, workers?, overhead?, maxTasks? }.
-import { readFileSync } from 'node:fs';
+// Measures the solver alone, in process:
+//   npx tsx bench/solver.ts [--handovers] [--ablate] [--overhead N] [--steps N] [--verbose] [suite or path ...]
+// A path is a task list, a JSON list of { name, effort, edges, workers? }, or a folder of those.
+// --ablate solves each graph again without GLPK, and counts where the plan or the bound is then worse.
 import { parseArgs } from 'node:util';
 import { planFaults } from '../src/solve/check.ts';
-import type { Objective, Problem } from '../src/solve/problem.ts';
+import type { Problem, SolveOptions } from '../src/solve/problem.ts';
 import { quickTime } from '../src/solve/quick.ts';
 import { solve } from '../src/solve/solve.ts';
-import { denseGraph, type Graph, narrowGraph, portfolioProblem, wideGraph, workerProblem } from './graphs.ts';
+import { withHandovers } from './graphs.ts';
+import { casesAt, SUITES } from './solver-cases.ts';
 
-type Case = [name: string, problem: Problem];
+const flag = { type: 'boolean' } as const;
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    handovers: flag,
+    ablate: flag,
+    verbose: flag,
+    overhead: { type: 'string', default: '100' },
+    steps: { type: 'string' },
+  },
+});
+const steps = values.steps === undefined ? undefined : Number(values.steps);
 
-const OBJECTIVES: Objective[] = [
-  { kind: 'lexicographic' },
-  { kind: 'weighted', makespanWeight: 100 },
-  { kind: 'cost_aware', costWeight: 0 },
-  { kind: 'cost_aware', costWeight: 50 },
-];
-
-/** Thirty graphs of 20 to 78 tasks. */
-function ordinary(generate: typeof narrowGraph, workers = 3, maxTasks = Infinity): Case[] {
-  return Array.from({ length: 30 }, (_, seed) => [
-    `seed ${seed}`,
-    workerProblem(generate(20 + 2 * seed, seed), workers, 10, maxTasks),
-  ]);
-}
-
-const SUITES: Record<string, () => Case[]> = {
-  narrow: () => ordinary(narrowGraph),
-  wide: () => ordinary(wideGraph),
-  capped: () => ordinary(narrowGraph, 3, 4),
-  crowd: () => ordinary(wideGraph, 8),
-  large: () =>
-    [narrowGraph, wideGraph, denseGraph].flatMap((generate) =>
-      [400, 4000].map((size): Case => [generate.name, workerProblem(generate(size, 1))]),
-    ),
-  portfolio: () =>
-    [narrowGraph, wideGraph].flatMap((generate) =>
-      OBJECTIVES.map(
-        (objective): Case => [
-          `${generate.name} ${Object.values(objective).join(' ')}`,
-          portfolioProblem(generate(100, 1), 5, objective, 1),
-        ],
-      ),
-    ),
-};
-
-function casesIn(file: string): Case[] {
-  type Stored = Graph & { name: string; workers?: number; overhead?: number; maxTasks?: number };
-  const stored: Stored[] = JSON.parse(readFileSync(file, 'utf8'));
-  return stored.map((one) => [one.name, workerProblem(one, one.workers, one.overhead, one.maxTasks)]);
-}
-
-async function measure(problem: Problem, steps: number | undefined) {
+async function run(problem: Problem, options: SolveOptions) {
   const start = process.cpuUsage();
-  const solution = await solve(problem, { steps });
+  const solution = await solve(problem, options);
   const { user, system } = process.cpuUsage(start);
   const faults = [...planFaults(problem, solution), ...solution.warnings.map(({ message }) => message)];
   if (faults.length > 0) throw new Error(faults.join('; '));
   const { value, lowerBound } = solution.objective ?? { value: solution.time, lowerBound: solution.lowerBound };
-  const quick = quickTime(problem) / solution.time;
-  return {
-    value,
-    lowerBound,
-    gap: value / lowerBound,
-    ms: (user + system) / 1000,
-    quick,
-    launches: solution.rounds.flat().length,
-    log: solution.log,
-  };
+  const launches = solution.rounds.flat().length;
+  return { ...solution, value, lowerBound, launches, gap: value / lowerBound, ms: (user + system) / 1000 };
 }
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { verbose: { type: 'boolean' }, steps: { type: 'string' } },
-});
+async function measure(problem: Problem) {
+  const result = await run(problem, { steps });
+  const without = values.ablate ? await run(problem, { steps, glpk: false }) : result;
+  return { ...result, without, quick: quickTime(problem) / result.time };
+}
+
+type Row = Awaited<ReturnType<typeof measure>>;
+
+function summary(rows: Row[]): string {
+  const at = (figure: (row: Row) => number, share: number, digits = 3) =>
+    rows
+      .map(figure)
+      .sort((a, b) => a - b)
+      [Math.min(rows.length - 1, Math.floor(rows.length * share))]!.toFixed(digits);
+  const count = (test: (row: Row) => boolean) => `${rows.filter(test).length}/${rows.length}`;
+  const total = (figure: (row: Row) => number) => rows.reduce((sum, row) => sum + figure(row), 0).toFixed(0);
+  const figures = [
+    `proved ${count((row) => row.gap === 1)}`,
+    `gap p50 ${at((row) => row.gap, 0.5)} p90 ${at((row) => row.gap, 0.9)} max ${at((row) => row.gap, 1)}`,
+    `total value ${total((row) => row.value)} bound ${total((row) => row.lowerBound)} launches ${total((row) => row.launches)}`,
+    `quick over final p50 ${at((row) => row.quick, 0.5)} p90 ${at((row) => row.quick, 0.9)}`,
+    `CPU ms p50 ${at((row) => row.ms, 0.5, 0)} p90 ${at((row) => row.ms, 0.9, 0)}`,
+  ].join(', ');
+  if (!values.ablate) return figures;
+  const worsePlan = (row: Row) => row.without.value > row.value;
+  const worseBound = (row: Row) => row.without.lowerBound < row.lowerBound;
+  const ablation = [
+    `plan or bound worse ${count((row) => worsePlan(row) || worseBound(row))}`,
+    `plan worse ${count(worsePlan)} better ${count((row) => row.without.value < row.value)}`,
+    `bound worse ${count(worseBound)} better ${count((row) => row.without.lowerBound > row.lowerBound)}`,
+    `more launches ${count((row) => row.without.launches > row.launches)}`,
+    `proved ${count((row) => row.without.gap === 1)}`,
+    `gap p90 ${at((row) => row.without.gap, 0.9)}`,
+  ];
+  return `${figures}\n  without GLPK: ${ablation.join(', ')}`;
+}
+
 for (const suite of positionals.length > 0 ? positionals : Object.keys(SUITES)) {
-  const rows: Awaited<ReturnType<typeof measure>>[] = [];
-  for (const [name, problem] of SUITES[suite]?.() ?? casesIn(suite)) {
-    const row = await measure(problem, values.steps === undefined ? undefined : Number(values.steps));
+  const rows: Row[] = [];
+  for (const [name, given] of SUITES[suite]?.() ?? casesAt(suite)) {
+    const plain = { ...given, roundOverhead: Number(values.overhead), handovers: undefined };
+    const row = await measure(values.handovers ? withHandovers(plain) : plain);
     rows.push(row);
     if (!values.verbose && suite !== 'large' && suite !== 'portfolio') continue;
     const result = `${+row.value.toFixed(2)}, bound ${+row.lowerBound.toFixed(2)}, ${row.ms.toFixed(0)} ms`;
-    console.log(`  ${name}, ${problem.tokens.length} tasks: ${result}${values.verbose ? `. ${row.log.at(-1)}` : ''}`);
+    console.log(`  ${name}, ${given.tokens.length} tasks: ${result}`);
+    if (values.verbose) for (const line of row.log) console.log(`    ${line}`);
   }
-  const at = (key: 'gap' | 'ms' | 'quick', share: number) =>
-    rows.map((row) => row[key]).sort((a, b) => a - b)[Math.min(rows.length - 1, Math.floor(rows.length * share))]!;
-  const share = (test: (row: (typeof rows)[number]) => boolean) => `${rows.filter(test).length}/${rows.length}`;
-  console.log(
-    [
-      `${suite}: proved ${share((row) => row.gap === 1)}`,
-      `ties proved ${share((row) => row.log.at(-1)!.includes('tie-breaks proved'))}`,
-      `GLPK used ${share((row) => row.log.some((line) => line.includes('GLPK')))}`,
-      `gap p90 ${at('gap', 0.9).toFixed(3)} max ${at('gap', 1).toFixed(3)}`,
-      `total value ${rows.reduce((total, row) => total + row.value, 0).toFixed(0)}`,
-      `total launches ${rows.reduce((total, row) => total + row.launches, 0)}`,
-      `quick over final p50 ${at('quick', 0.5).toFixed(3)} p90 ${at('quick', 0.9).toFixed(3)}`,
-      `CPU ms p50 ${at('ms', 0.5).toFixed(0)} p90 ${at('ms', 0.9).toFixed(0)}`,
-    ].join(', '),
-  );
+  console.log(`${suite}: ${summary(rows)}`);
 }
