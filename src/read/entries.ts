@@ -1,5 +1,6 @@
 import { type Diagnostic, Refusal } from '../diagnostic.ts';
-import { indentOf, type Line } from './outline.ts';
+import { indentOf } from './limits.ts';
+import type { Line } from './outline.ts';
 import { headingOf, isCommentary, isPhaseTitle, lineage, type Section } from './sections.ts';
 import { ID, readTaskLine, type TaskLine } from './task-line.ts';
 

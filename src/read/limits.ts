@@ -1,9 +1,11 @@
 import { Refusal } from '../diagnostic.ts';
-import { indentOf, type Line, MARKER } from './outline.ts';
+import { readTaskLine } from './task-line.ts';
 
 const MAX_TASKS = 5000;
 const MAX_DEPTH = 100;
-const STACKED = new RegExp(`^\\s*${MARKER}{${MAX_DEPTH + 1}}`);
+const LEVELS = /(\s*)(?:>|(?:[-*+]|\d+[.)])(?=\s)|\S.*)/gy;
+
+export const indentOf = (text: string) => text.search(/\S|$/);
 
 /** Until recaps and examples are told from tasks, the count has some `slack`. */
 export function refuseTooMany(lines: number[], slack: number, file: string): void {
@@ -12,13 +14,18 @@ export function refuseTooMany(lines: number[], slack: number, file: string): voi
   throw new Refusal({ code: 'too-many-tasks', file, line: lines[MAX_TASKS]!, message, fix: 'Split the feature.' });
 }
 
-export function refuseTooDeep(lines: Line[], file: string): void {
-  const indents: number[] = [];
-  for (const { text, hidden, number } of lines) {
-    if (hidden || text.trim() === '') continue;
-    while (indents.at(-1)! >= indentOf(text)) indents.pop();
-    if (indents.push(indentOf(text)) <= MAX_DEPTH && !STACKED.test(text)) continue;
-    const message = `Lists or quotes are nested more than ${MAX_DEPTH} deep here.`;
-    throw new Refusal({ code: 'too-deep', file, line: number, message, fix: 'Flatten them.' });
+export function refuseOversized(rows: string[], file: string): void {
+  const boxes = rows.flatMap((text, at) => (readTaskLine(text)?.shape === 'box' ? at + 1 : []));
+  refuseTooMany(boxes, 2, file);
+  const open: number[] = [];
+  for (const [at, text] of rows.entries()) {
+    for (const level of text.matchAll(LEVELS)) {
+      const column = level.index + level[1]!.length;
+      while (open.at(-1)! >= column) open.pop();
+      // The text itself is one more level.
+      if (open.push(column) <= MAX_DEPTH + 1) continue;
+      const message = `Lists or quotes are nested more than ${MAX_DEPTH} deep here.`;
+      throw new Refusal({ code: 'too-deep', file, line: at + 1, message, fix: 'Flatten them.' });
+    }
   }
 }

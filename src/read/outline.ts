@@ -1,4 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
+import type { Nodes } from 'mdast';
+import remarkParse from 'remark-parse';
+import { unified } from 'unified';
+import { refuseOversized } from './limits.ts';
 
 /** One line of the file and the part it plays in the Markdown. */
 export interface Line {
@@ -16,58 +20,75 @@ export interface Line {
   continues?: boolean;
 }
 
-export const MARKER = String.raw`(?:>\s*|(?:[-*+]|\d+[.)])\s+)`;
-const FENCE = new RegExp(`^\\s*${MARKER}{0,100}(\`{3,}(?!\`)(?=[^\`]*$)|~{3,})`);
-const BLOCK =
-  /^\s*(?:$|>|<[!/]|<(?:details|div|table|p|hr)\b|(?:[-*+]|\d+[.)]|#{1,6})(?:\s|$)|```|~~~|[-*_=][-*_= ]+$)/;
+// Only blocks count: text is read raw, or `__init__.py` would turn bold. Indented tasks are still tasks.
+const SKIPPED = 'attention codeIndented codeText definition htmlText labelEnd labelStartImage labelStartLink';
+const parser = unified()
+  .use(remarkParse)
+  .data('micromarkExtensions', [{ disable: { null: SKIPPED.split(' ') } }]);
 
-export const indentOf = (text: string) => text.search(/\S|$/);
+/** remark takes quadratic time on long lists, so it gets windows, which end between top-level blocks if they can. */
+const WINDOW = 200;
+const TOP_LEVEL = /^(?:[-*+]|#{1,6}|\d+[.)]) /;
 
-/** Only blocks are told apart: text is read raw, or `__init__.py` would turn bold. Indented tasks are still tasks. */
-export function outline(markdown: string): Line[] {
-  const lines = markdown.split(/\r\n|\r|\n/).map((row, index): Line => {
-    const text = stripVTControlCharacters(row)
+/** remark is slow per character, and only HTML or a fence can matter past a line's first letter. */
+const stub = ({ raw }: Line) => (/<|-->|```/.test(raw) ? raw : /^\P{L}*.?/u.exec(raw)![0]);
+
+export function outline(markdown: string, file: string): Line[] {
+  const rows = markdown.split(/\r\n|\r|\n/).map((row) =>
+    stripVTControlCharacters(row)
       .replace(/[\u00A0\u202F\u3000]/g, ' ')
-      .replace(/[\u200B\uFEFF]/g, '');
-    return { number: index + 1, text, raw: text };
-  });
-  let open: { line: Line; fence?: string } | undefined;
-  lines.forEach((line, at) => {
-    const { raw } = line;
-    // A fence inside a list item ends with that item.
-    if (open?.fence && /^[-*+] \[.\] /.test(raw) && /^(?:\s\s|[-*+])/.test(open.line.raw)) open = undefined;
-    if (open?.fence) {
-      line.hidden = 'fence';
-      if (/^[\s>]*(`+|~+)\s*$/.exec(raw)?.[1]?.startsWith(open.fence)) open = undefined;
-      return;
+      .replace(/[\u200B\uFEFF]/g, ''),
+  );
+  refuseOversized(rows, file);
+  const lines = rows.map((text, index): Line => ({ number: index + 1, text, raw: text }));
+  for (let start = 0, size = WINDOW; start < lines.length; ) {
+    let end = Math.min(start + size, lines.length);
+    while (end < lines.length && end < start + 4 * size && !TOP_LEVEL.test(rows[end]!)) end++;
+    const window = lines.slice(start, end);
+    const source = window.map(stub).join('\n');
+    const nodes = flat(parser.parse(source));
+    const last = nodes.at(-1)!;
+    if (isOpen(last, source)) {
+      size *= 2;
+      if (end < lines.length) continue;
+      window[last.position!.start.line - 1]!.unclosed = true;
     }
-    const fence = open ? undefined : FENCE.exec(raw)?.[1];
-    if (fence) {
-      [line.hidden, open] = ['fence', { line, fence }];
-      return;
-    }
-    let stays = false;
-    line.text = (open ? `<!--${raw}` : raw).replace(/(?<!`)(`+)[^`]+\1|<!--.*?(-->|$)/g, (span, code, end, start) => {
-      if (code || end) return code ? span : '';
-      stays = start <= indentOf(raw) || closesInParagraph(lines, at);
-      return stays ? '' : span;
-    });
-    open = stays ? (open ?? { line }) : undefined;
-    if (line.text.trim() === '' && raw.trim() !== '') line.hidden = 'comment';
-
-    const above = lines[at - 1];
-    const inText = above !== undefined && above.text.trim() !== '' && !above.hidden && !above.heading;
-    const [, hashes, title] = /^[\s>]*(#{1,6})(\s.*|$)/.exec(line.text) ?? [];
-    if (hashes) line.heading = { depth: hashes.length, title: title!.trim().replace(/\s#+$/, ''), underlined: false };
-    else if (inText && /^(?:=+|-+)\s*$/.test(raw) && !above.continues && !BLOCK.test(above.text))
-      above.heading = { depth: raw[0] === '=' ? 1 : 2, title: above.text.trim(), underlined: true };
-    line.continues = inText && !BLOCK.test(raw);
-  });
-  if (open) open.line.unclosed = true;
+    for (const node of nodes) annotate(node, window);
+    [start, size] = [end, WINDOW];
+  }
   return lines;
 }
 
-function closesInParagraph(lines: Line[], at: number): boolean {
-  const end = lines.slice(at + 1, at + 50).find(({ raw }) => raw.includes('-->') || BLOCK.test(raw));
-  return !!end?.raw.includes('-->') && !end.raw.includes('<!--');
+const flat = (node: Nodes): Nodes[] => [node, ...('children' in node ? node.children.flatMap(flat) : [])];
+
+function isOpen({ type, position }: Nodes, source: string): boolean {
+  const text = source.slice(position!.start.offset, position!.end.offset);
+  if (type === 'html') return text.lastIndexOf('<!--') > text.lastIndexOf('-->');
+  return type === 'code' && !/^(([`~])\2*)(?!\2).*\n[\s>]*\1\2*$/s.test(text.trimEnd());
+}
+
+function annotate(node: Nodes, window: Line[]): void {
+  const { start, end } = node.position!;
+  const lines = window.slice(start.line - 1, end.line);
+  if (node.type === 'code') for (const line of lines) line.hidden = 'fence';
+  if (node.type === 'paragraph') for (const line of lines.slice(1)) line.continues = true;
+  if (['html', 'paragraph', 'heading'].includes(node.type)) blankComments(lines, node.type === 'html');
+  if (node.type === 'heading') {
+    const title = lines[0]!.text.replace(/^[\s>]*#+\s*|\s#+\s*$/g, '').trim();
+    lines[0]!.heading = { depth: node.depth, title, underlined: end.line > start.line };
+  }
+}
+
+/** Escapes and code spans are matched to be passed over. */
+const COMMENT = /\\.|(`+)(?:(?!`).*?(?<!`)\1(?!`))?|<!(?=--).*?(-->|$)/gs;
+
+function blankComments(lines: Line[], isBlock: boolean): void {
+  const blank = (all: string, _: string, end?: string) =>
+    end || (isBlock && end === '') ? all.replace(/./g, '') : all;
+  const joined = lines.map((line) => line.text).join('\n');
+  for (const [index, text] of joined.replace(COMMENT, blank).split('\n').entries()) {
+    const line = lines[index]!;
+    if (text.trim() === '' && line.text.trim() !== '') line.hidden = 'comment';
+    line.text = text;
+  }
 }

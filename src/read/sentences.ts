@@ -1,4 +1,5 @@
-import { indentOf, type Line } from './outline.ts';
+import { indentOf } from './limits.ts';
+import type { Line } from './outline.ts';
 import { storiesIn } from './phases.ts';
 import { isCommentary, isDependencies, lineage, type Section } from './sections.ts';
 

@@ -3,9 +3,9 @@ import { type Diagnostic, Refusal } from '../diagnostic.ts';
 import { NO_REPOSITORY, type Repository } from '../repository.ts';
 import type { Declaration } from './declaration.ts';
 import { type Entry, findEntries, isTaskHeading } from './entries.ts';
-import { refuseTooDeep, refuseTooMany } from './limits.ts';
+import { indentOf, refuseTooMany } from './limits.ts';
 import { readNotes } from './notes.ts';
-import { indentOf, type Line, outline } from './outline.ts';
+import { type Line, outline } from './outline.ts';
 import { findPaths, type Places } from './paths.ts';
 import { type Phase, phasesOf, storiesIn } from './phases.ts';
 import { IdIndex } from './references.ts';
@@ -53,10 +53,7 @@ export interface TaskList {
 export const sha256 = (text: string) => createHash('sha256').update(text).digest('hex');
 
 export function readTaskList(markdown: string, file: string, repository = NO_REPOSITORY): TaskList {
-  const lines = outline(markdown);
-  refuseTooDeep(lines, file);
-  const boxes = lines.filter(({ text }) => readTaskLine(text)?.shape === 'box').map(({ number }) => number);
-  refuseTooMany(boxes, 2, file);
+  const lines = outline(markdown, file);
   const sections = sectionsOf(lines, isTaskHeading);
   const entries = findEntries(lines, sections, file);
   const starts = entries.map((entry) => entry.line);

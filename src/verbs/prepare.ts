@@ -26,7 +26,7 @@ function checklistsOf(folder: string) {
         .sort()
     : [];
   return names.map((name) => {
-    const marks = outline(readText(join(folder, name))).flatMap((line) =>
+    const marks = outline(readText(join(folder, name)), name).flatMap((line) =>
       line.hidden ? [] : (boxOf(line.text).mark ?? []),
     );
     return { name, total: marks.length, open: marks.filter((mark) => !isTicked(mark)).length };

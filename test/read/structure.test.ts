@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { outline } from '../../src/read/outline.ts';
 import { readTaskList } from '../../src/read/task-list.ts';
 import { list, read } from '../support/lists.ts';
 
@@ -31,6 +32,17 @@ test('the hash that stored plans and reviews hold leaves comments out', () => {
   expect(read('T001 Add <!-- root --> to a.html').tasks[0]!.hash).toBe(read('T001 Add to a.html').tasks[0]!.hash);
 });
 
+test.each([
+  ['after a tag', 'Add <b> and `<!-- src/a.ts -->`', true],
+  ['in double backticks', 'Add ``a ` <!-- src/a.ts -->``', true],
+  ['escaped', 'Add \\<!-- src/a.ts -->', true],
+  ['never closed', 'Add <!-- src/a.ts', true],
+  ['between code spans', 'Add `a` <!-- src/a.ts --> `b`', false],
+  ['after a lone backtick', 'Add ` <!-- src/a.ts -->', false],
+])('comment marks %s follow Markdown', (_, text, kept) => {
+  expect(outline(`- [ ] T001 ${text}`, 'tasks.md')[0]!.text.includes('src/a.ts')).toBe(kept);
+});
+
 test('an open box under a ticked task is named', () => {
   expect(read('- [x] T001 a', '  - [x] b', '  - [ ] c', 'T002 d', '  - [ ] e').warnings).toMatchObject([
     { code: 'open-boxes', line: 3 },
@@ -41,6 +53,7 @@ test.each([
   ['bullets', `${'- '.repeat(50_000)}x`, 2],
   ['quotes', `${'>'.repeat(10_000)} x`, 2],
   ['indented lists', Array.from({ length: 200 }, (_, depth) => `${' '.repeat(depth + 1)}- x`).join('\n'), 101],
+  ['stacked and indented lists', `${'- '.repeat(60)}x\n${'  '.repeat(60)}${'- '.repeat(60)}x`, 3],
 ])('%s nested too deep are refused', (_, text, line) => {
   expect(() => read('T001 a', text)).toThrow(
     `tasks.md:${line}: Lists or quotes are nested more than 100 deep here. Flatten them.`,
