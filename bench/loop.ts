@@ -3,9 +3,9 @@ import { FEATURE, project, quantile } from './process.ts';
 const FILES = 10_000;
 
 /** Times the verbs of a whole run of 60 tasks in a repository of 10,000 files, with and without the live page. */
-export const loop = (unit: number) => [[], ['--html']].flatMap((flags) => timedRun(unit, flags));
+export const loop = () => [[], ['--html']].flatMap(timedRun);
 
-function timedRun(unit: number, flags: string[]) {
+function timedRun(flags: string[]) {
   const row = (task: number) =>
     `${task % 6 ? '' : `## Phase ${task / 6 + 1}\n`}- [ ] T${task + 101} [P] Build src/T${task + 101}.ts\n`;
   const p = project({ [`${FEATURE}/tasks.md`]: Array.from({ length: 60 }, (_, task) => row(task)).join('') });
@@ -21,9 +21,9 @@ function timedRun(unit: number, flags: string[]) {
 
   const times = new Map<string, number[]>();
   const call = (verb: string, ...args: string[]) => {
-    const { code, stdout, ms } = p.run(verb, ...args, '--format', 'json');
+    const { code, stdout, xNode } = p.run(verb, ...args, '--format', 'json');
     if (code !== 0) throw new Error(stdout);
-    times.set(verb, [...(times.get(verb) ?? []), ms]);
+    times.set(verb, [...(times.get(verb) ?? []), xNode]);
     return JSON.parse(stdout);
   };
   const lanes = (call('next').lanes as { lane_id: string }[]).map(({ lane_id }) => ({
@@ -38,12 +38,12 @@ function timedRun(unit: number, flags: string[]) {
     if (status !== 'stop') lanes.push({ ...lane, tasks });
   }
   call('collect');
-  const ratio = (ms: number[], q: number) => Number((quantile(ms, q) / unit).toFixed(1));
-  return [...times].map(([verb, ms]) => ({
+  const ratio = (taken: number[], q: number) => Number(quantile(taken, q).toFixed(1));
+  return [...times].map(([verb, taken]) => ({
     verb,
     page: flags.length > 0,
-    calls: ms.length,
-    x_node: ratio(ms, 0.5),
-    x_node_max: ratio(ms, 1),
+    calls: taken.length,
+    x_node: ratio(taken, 0.5),
+    x_node_max: ratio(taken, 1),
   }));
 }

@@ -5,12 +5,11 @@ import { parseArgs } from 'node:util';
 import type { Schedule } from '../src/plan/schedule.ts';
 import { type Graph, narrowGraph, wideGraph } from './graphs.ts';
 import { loop } from './loop.ts';
-import { emptyNodeMs, FEATURE, project, quantile } from './process.ts';
+import { FEATURE, project, quantile } from './process.ts';
 
 const TASKS = `${FEATURE}/tasks.md`;
 const { values, positionals } = parseArgs({ options: { rounds: { type: 'boolean' } }, allowPositionals: true });
 const flags = values.rounds ? [] : ['--handovers'];
-const unit = emptyNodeMs();
 const idOf = (task: number) => `T${String(task + 1).padStart(4, '0')}`;
 const fixed = (value: number, digits = 1) => Number(value.toFixed(digits));
 
@@ -34,7 +33,7 @@ function runsOf(size: number, run: number): Record<string, string> {
 
 function planned(files: Record<string, string>) {
   const p = project(files);
-  const { code, ms, megabytes } = p.run('plan', ...flags);
+  const { code, ms, xNode, megabytes } = p.run('plan', ...flags);
   if (code !== 0) return undefined;
   const { status, stats }: Schedule = JSON.parse(readFileSync(join(p.root, FEATURE, 'schedule.json'), 'utf8'));
   return {
@@ -43,7 +42,7 @@ function planned(files: Record<string, string>) {
     alone: stats.declined_speedup !== undefined,
     speedup: stats.expected_speedup ?? stats.speedup,
     seconds: fixed(ms / 1000, 2),
-    x_node: fixed(ms / unit),
+    x_node: fixed(xNode),
     megabytes: fixed(megabytes, 0),
   };
 }
@@ -106,8 +105,7 @@ function folder(path: string) {
   ];
 }
 
-const SUITES: Record<string, () => object[]> = { sizes, portfolio, loop: () => loop(unit) };
-console.log(`An empty Node process takes ${fixed(unit, 0)} ms.`);
+const SUITES: Record<string, () => object[]> = { sizes, portfolio, loop };
 for (const name of positionals.length > 0 ? positionals : Object.keys(SUITES)) {
   console.log(name);
   console.table(SUITES[name]?.() ?? folder(name));

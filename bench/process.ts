@@ -30,12 +30,16 @@ function timed(args: string[], cwd: string) {
   };
 }
 
-/** The unit in which times are compared: an empty Node process, here and now. */
-export const emptyNodeMs = () =>
-  quantile(
-    Array.from({ length: 9 }, () => timed(['-e', '0'], scratch).ms),
-    0.5,
-  );
+const RECENT = 5;
+const empties: number[] = [];
+
+/** Times a process in units of the last few empty Node processes, because a shared machine's speed drifts. */
+function compared(args: string[], cwd: string) {
+  do empties.push(timed(['-e', '0'], scratch).ms);
+  while (empties.length < RECENT);
+  const result = timed(args, cwd);
+  return { ...result, xNode: result.ms / quantile(empties.slice(-RECENT), 0.5) };
+}
 
 /** A scratch project in which the built bundle is timed as a whole process. */
 export function project(files: Record<string, string>) {
@@ -49,7 +53,7 @@ export function project(files: Record<string, string>) {
   return {
     root,
     write,
-    run: (...args: string[]) => timed(['--require', PROBE, BUNDLE, ...args], root),
+    run: (...args: string[]) => compared(['--require', PROBE, BUNDLE, ...args], root),
     git: (...args: string[]) =>
       spawnSync('git', ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com', ...args], { cwd: root }),
   };
