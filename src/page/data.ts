@@ -4,6 +4,9 @@ import type { Notice, RunView, TaskStanding } from '../plan/run-view.ts';
 export const STATES: Record<TaskStanding['state'], { mark: string; word: string }> = {
   pending: { mark: '○', word: 'to do' },
   in_flight: { mark: '►', word: 'running' },
+  written: { mark: '●', word: 'written' },
+  checking: { mark: '◐', word: 'checking' },
+  mending: { mark: '↻', word: 'mending' },
   done: { mark: '✓', word: 'done' },
   marked: { mark: '✎', word: 'marked by hand' },
   doubted: { mark: '?', word: 'in doubt' },

@@ -8,6 +8,8 @@ import { chip, chips, page, positionOf, showState } from './tasks.ts';
 const WORDS: Record<RunView['state'], string> = {
   ready: 'Ready',
   running: 'Running',
+  checking: 'Checking',
+  mending: 'Mending',
   blocked: 'Blocked',
   decision: 'Decision needed',
   done: 'Done',
