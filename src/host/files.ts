@@ -5,7 +5,7 @@ import * as v from 'valibot';
 import { Refusal } from '../diagnostic.ts';
 
 const MEGABYTE = 1024 * 1024;
-const NEWEST_FORMAT = 2;
+const NEWEST_FORMAT = 3;
 
 export const slashed = (path: string) => path.split(sep).join('/');
 

@@ -21,7 +21,7 @@ export interface Graph {
 }
 
 /** `firm` leaves out every edge that is only assumed. It is for checking reviews, not for plans. */
-export type Ordering = 'cautious' | 'loose' | 'firm';
+export type Ordering = 'cautious' | 'loose' | 'interfaces' | 'firm';
 
 const MAX_CONTRADICTIONS = 10;
 

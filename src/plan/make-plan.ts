@@ -72,7 +72,7 @@ export async function makePlan(request: PlanRequest): Promise<{ schedule: Schedu
     ...(await otherTeams(workload, layout)),
   };
   const schedule: Schedule = {
-    format: settings.handovers ? 2 : 1,
+    format: settings.ordering === 'interfaces' ? 3 : settings.handovers ? 2 : 1,
     feature: request.feature,
     status: stats.gap === 0 ? 'OPTIMAL' : 'FEASIBLE',
     source: {

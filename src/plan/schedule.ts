@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { REASONS } from '../order/precedence.ts';
+import { ORDERINGS } from '../settings/schema.ts';
 
 /** Below this expected speed-up, several subagents are not worth their tokens. */
 export const WORTHWHILE = 1.2;
@@ -41,6 +42,8 @@ const task = v.object({
   whole_tree: v.boolean(),
   /** It only runs or checks something, so it may end with no file changed. */
   check_only: v.boolean(),
+  /** Only in format 3: it does no more than run the project's checks, so it is done when they pass. */
+  met_by_checks: v.optional(v.literal(true)),
   /** For a test written first, the tasks that must be done before it can pass. */
   fails_until: ids,
   /** In the file only: as a wait's `group`, for `fails_until`. */
@@ -62,7 +65,7 @@ const step = v.object({
   waits_for: ids,
 });
 
-/** Only lanes of format 2 have steps. */
+/** Lanes of format 1 have no steps. */
 const lane = v.object({ agent_id: v.string(), tasks: ids, steps: v.optional(v.array(step)) });
 
 const agent = v.object({
@@ -83,7 +86,7 @@ const agent = v.object({
 
 /** schedule.json. Lanes of a round start together; in format 1 a lane's tasks run back to back. */
 export const scheduleSchema = v.object({
-  format: v.picklist([1, 2]),
+  format: v.picklist([1, 2, 3]),
   feature: v.string(),
   status: v.picklist(['OPTIMAL', 'FEASIBLE']),
   source: v.object({
@@ -98,7 +101,7 @@ export const scheduleSchema = v.object({
   }),
   settings: v.object({
     workers: v.number(),
-    ordering: v.picklist(['cautious', 'loose']),
+    ordering: v.picklist(ORDERINGS),
     objective: v.picklist(['lexicographic', 'weighted', 'cost_aware']),
     portfolio: v.boolean(),
     /** The flags that the plan was made with, so that `replan` can repeat them. */
@@ -115,6 +118,8 @@ export const scheduleSchema = v.object({
   groups: v.optional(v.array(ids)),
   /** Pending tasks only; empty when everything is ticked. */
   rounds: v.array(v.object({ round: v.number(), duration: v.number(), lanes: v.array(lane) })),
+  /** Only in format 3: the script that tries the spec's main scenarios, and who writes it in the last round. */
+  walkthrough: v.optional(v.object({ file: v.string(), agent_id: v.string() })),
   /** With `--only`: the words given, the pending tasks planned, and those of them that were added as needed. */
   scope: v.optional(v.object({ only: v.string(), tasks: ids, added: ids })),
   /** When each story that the plan finishes is complete: in which round, and after how many time units. */

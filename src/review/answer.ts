@@ -10,19 +10,27 @@ const ID_KEYS = ['needs', 'not_needs', 'needed_by'] as const;
 
 export type AnswerEntry = Omit<v.InferOutput<typeof answerSchema>, 'stamp'> & { line: number };
 
+export type Answer = Omit<ReturnType<typeof readAnswer>, 'errors'>;
+
 /** Entries may stand under `tasks:` or at the top of the file. */
 function parseAnswer(text: string, file: string) {
   const yaml = parseYaml(text.replace(/^\uFEFF?```.*$/gm, ''), file);
   const top = yaml.value && typeof yaml.value === 'object' ? Object.entries(yaml.value) : [];
   const isEntry = ([key]: [string, unknown]) => /^T\S*\d/i.test(key);
   const value = top.some(isEntry) ? Object.fromEntries(top.filter((pair) => !isEntry(pair))) : yaml.value;
-  const { tasks, dismiss = [] } = checkedYaml(fileOf(v.unknown(), v.unknown()), { ...yaml, value });
+  const {
+    tasks,
+    dismiss = [],
+    checks,
+    walkthrough,
+  } = checkedYaml(fileOf(v.unknown(), v.unknown()), { ...yaml, value });
   const rows = [
     ...Object.entries(tasks).map(([key, raw]) => ({ key, raw, line: yaml.lineOf(['tasks', key]) })),
     ...top.filter(isEntry).map(([key, raw]) => ({ key, raw: raw ?? {}, line: yaml.lineOf([key]) })),
   ];
   return {
     rows,
+    commands: { checks, walkthrough },
     dismiss: dismiss.flatMap((item) => String(item).match(/[^\s,]+/g) ?? []),
     dismissLine: yaml.lineOf(['dismiss']),
   };
@@ -33,7 +41,7 @@ function parseAnswer(text: string, file: string) {
  * sound, so that the caller can add the cycles and the agent can mend all in one go.
  */
 export function readAnswer(text: string, file: string, { tasks, index, declarations }: TaskList, asked: number[]) {
-  const { rows, dismiss, dismissLine } = parseAnswer(text, file);
+  const { rows, commands, dismiss, dismissLine } = parseAnswer(text, file);
   const errors: Diagnostic[] = [];
   const entries = new Map<number, AnswerEntry>();
   const faulty = new Set<number>();
@@ -109,5 +117,5 @@ export function readAnswer(text: string, file: string, { tasks, index, declarati
       });
     return found;
   });
-  return { entries, dismissed, errors };
+  return { entries, dismissed, commands, errors };
 }

@@ -1,5 +1,5 @@
-import { posix } from 'node:path';
 import * as v from 'valibot';
+import { CHECK_KEYS, checksSchema, insideProject } from '../settings/schema.ts';
 import { formatOne, listOf, mapping, numberFrom, text, yesOrNo } from '../yaml-file.ts';
 
 export const ids = v.pipe(
@@ -10,12 +10,7 @@ export const ids = v.pipe(
 );
 
 const projectPath = v.pipe(
-  text,
-  v.transform((path) => posix.normalize(path.replaceAll('\\', '/'))),
-  v.check(
-    (path) => !/^(?:\/|~|[A-Za-z]:|\.\.(?:\/|$))/.test(path),
-    'must be a path inside the project, written from its root',
-  ),
+  insideProject,
   v.check((path) => !/^\.\/?$/.test(path), 'must name a file or folder; for the whole project write whole_tree: true.'),
 );
 
@@ -38,6 +33,9 @@ export const fileOf = <Entry extends v.GenericSchema, Statement extends v.Generi
 ) =>
   mapping({
     format: formatOne,
+    checks: v.optional(checksSchema),
+    /** A script that tries the spec's main scenarios across the parts. One lane writes it, and it runs with the checks. */
+    walkthrough: v.optional(mapping({ file: projectPath, ...CHECK_KEYS })),
     dismiss: v.optional(listOf(statement)),
     tasks: v.optional(
       v.pipe(

@@ -1,7 +1,8 @@
 import { isSeq } from 'yaml';
 import type { TaskList } from '../read/task-list.ts';
+import type { Check } from '../settings/schema.ts';
 import { ensureMapping } from '../yaml-file.ts';
-import type { AnswerEntry } from './answer.ts';
+import type { Answer } from './answer.ts';
 import { ENTRY_KEYS, type EntryKey } from './entry.ts';
 import { parseReview, peoplesPart } from './review.ts';
 
@@ -10,13 +11,14 @@ const NEW_FILE = `# What each task needs. A stamp ties an entry to the task's te
 format: 1
 `;
 
+const shortest = (check: Check) => (check.in === undefined && typeof check.run === 'string' ? check.run : check);
+
 /** The text of schedule.deps.yml with an answer stamped into it. What people wrote, comments included, stays. */
 export function mergeAnswer(
   text: string | undefined,
   file: string,
-  answer: Map<number, AnswerEntry>,
+  { entries: answer, dismissed, commands }: Answer,
   { tasks, index, declarations }: TaskList,
-  dismissed: string[],
 ): string {
   // A file of nothing but comments has no node to hold them.
   const isBlank = !/^\s*[^\s#]/m.test(text ?? '');
@@ -26,6 +28,8 @@ export function mergeAnswer(
   );
   const { document } = yaml;
   if (!document.has('format')) document.set('format', 1);
+  if (commands.checks) document.set('checks', document.createNode(commands.checks.map(shortest)));
+  if (commands.walkthrough) document.set('walkthrough', document.createNode(commands.walkthrough));
   ensureMapping(document, ['tasks']);
   const flow = (value: unknown) => document.createNode(value, { flow: true });
   const old = new Map(stored.map(([key, entry]) => [index.find(key), { key, entry }]));

@@ -22,10 +22,19 @@ export const noReview = (file = REVIEW_FILE): Review => ({
 
 export function parseReview(text: string, file: string) {
   const yaml = parseYaml(text, file);
-  const { tasks, dismiss = [] } = checkedYaml(storedSchema, yaml);
+  const { tasks, dismiss = [], checks = [], walkthrough } = checkedYaml(storedSchema, yaml);
   const stored = Object.entries(tasks);
   const sorted = stored.toSorted(([a], [b]) => (a < b ? -1 : 1));
-  return { yaml, stored, dismiss, sha256: stored.length > 0 ? sha256(JSON.stringify([...sorted, ...dismiss])) : null };
+  // Commands do not shape a plan, so a change to them does not outdate one.
+  const shaping = [...sorted, ...dismiss, ...(walkthrough ? [walkthrough.file] : [])];
+  return {
+    yaml,
+    stored,
+    dismiss,
+    checks,
+    walkthrough,
+    sha256: stored.length > 0 ? sha256(JSON.stringify(shaping)) : null,
+  };
 }
 
 /** What a person wrote in an entry. */

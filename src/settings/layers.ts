@@ -37,7 +37,7 @@ export function fromText(name: string, key: string, value: string): Source {
 /** The settings that hold a single value. */
 export const SCALAR_KEYS = [
   ...['workers', 'max_tasks_per_worker', 'round_overhead', 'ordering', 'test_command', 'commit_per_round'],
-  ...['handovers', 'handover_cost', 'checkpoints', 'seconds_per_unit', 'token_unit', 'default_skill'],
+  ...['handovers', 'handover_cost', 'checkpoints', 'seconds_per_unit', 'token_unit', 'default_skill', 'check_timeout'],
   ...['time_limit', 'objective', 'makespan_weight', 'cost_weight', 'stochastic_quantile'].map((key) => `solver.${key}`),
   ...COMPLEXITIES.map((key) => `token_estimates.${key}`),
 ];
@@ -89,6 +89,7 @@ export function combine(sources: Source[]): SettingsInForce {
       settings.complexity_verbs[key] = settings.complexity_verbs[key].filter((verb) => !moved.includes(verb));
     assign(settings.complexity_verbs, complexity_verbs, 'complexity_verbs.');
   }
+  if (settings.ordering === 'interfaces') settings.handovers = true;
   if (settings.handovers && !origins.max_tasks_per_worker) settings.max_tasks_per_worker = HANDOVER_CAP;
 
   const notes: Diagnostic[] = [];

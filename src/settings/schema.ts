@@ -1,8 +1,11 @@
+import { posix } from 'node:path';
 import * as v from 'valibot';
 import { formatOne, listOf, mapping, numberFrom, text, yesOrNo } from '../yaml-file.ts';
 
 export const COMPLEXITIES = ['simple', 'medium', 'complex', 'review'] as const;
 export type Complexity = (typeof COMPLEXITIES)[number];
+
+export const ORDERINGS = ['cautious', 'loose', 'interfaces'] as const;
 
 export const MAX_WORKERS = 64;
 /** With hand-overs a launch may last a whole feature, so it gets a cap that a context holds. */
@@ -50,6 +53,32 @@ const agent = mapping({
   price_per_1k_tokens: v.optional(numberFrom(0, 1_000_000), 0),
 });
 
+const command = v.union([text, v.pipe(v.array(label), v.nonEmpty())], 'must be a command, or a list of its words');
+
+/** A folder or file of the project, with forward slashes. */
+export const insideProject = v.pipe(
+  text,
+  v.transform((path) => posix.normalize(path.replaceAll('\\', '/'))),
+  v.check(
+    (path) => !/^(?:\/|~|[A-Za-z]:|\.\.(?:\/|$))/.test(path),
+    'must be a path inside the project, written from its root',
+  ),
+);
+
+/** A command that tells whether the project works, and the folder to run it in, from the root. */
+export interface Check {
+  run: string | string[];
+  in?: string;
+}
+export const CHECK_KEYS = { run: command, in: v.optional(insideProject) };
+export const checksSchema = listOf(
+  v.pipe(
+    v.unknown(),
+    v.transform((input) => (typeof input === 'string' || Array.isArray(input) ? { run: input } : input)),
+    mapping(CHECK_KEYS),
+  ),
+);
+
 const tokenUnit = v.optional(numberFrom(1, 1_000_000));
 const unused = v.optional(v.unknown());
 
@@ -72,10 +101,12 @@ export const layerSchema = mapping({
   handovers: v.optional(yesOrNo),
   handover_cost: v.optional(numberFrom(0, 1_000_000, true)),
   checkpoints: v.optional(yesOrNo),
-  ordering: v.optional(oneOf('cautious', 'loose')),
+  ordering: v.optional(oneOf(...ORDERINGS)),
   test_command: v.optional(
     v.union([v.pipe(v.string(), v.trim()), v.array(label)], 'must be a command, or a list of its words'),
   ),
+  checks: v.optional(checksSchema),
+  check_timeout: v.optional(numberFrom(0.01, 86_400)),
   commit_per_round: v.optional(yesOrNo),
   seconds_per_unit: v.optional(numberFrom(0.000001, 1_000_000)),
   token_unit: tokenUnit,
@@ -117,8 +148,11 @@ export interface Settings {
   handovers: boolean;
   handover_cost: number;
   checkpoints: boolean;
-  ordering: 'cautious' | 'loose';
+  ordering: (typeof ORDERINGS)[number];
   test_command?: string | string[];
+  checks: Check[];
+  /** Seconds for one check. */
+  check_timeout: number;
   commit_per_round: boolean;
   seconds_per_unit?: number;
   token_unit: number;
@@ -144,6 +178,8 @@ export const DEFAULTS: Settings = {
   handover_cost: 10,
   checkpoints: false,
   ordering: 'cautious',
+  checks: [],
+  check_timeout: 900,
   commit_per_round: false,
   token_unit: 100,
   token_estimates: {

@@ -67,8 +67,9 @@ function ask(call: Call, feature: Feature, list: TaskList): Outcome {
 function accept(call: Call, feature: Feature, list: TaskList, answerPath: string): Outcome {
   const file = shown(feature.review);
   const asked = unreviewed(list, loadReview(feature, list));
-  const { entries, dismissed, errors } = readAnswer(readArgument(answerPath), answerPath, list, asked);
-  const text = mergeAnswer(readIfThere(feature.review), file, entries, list, dismissed);
+  const answer = readAnswer(readArgument(answerPath), answerPath, list, asked);
+  const { entries, errors } = answer;
+  const text = mergeAnswer(readIfThere(feature.review), file, answer, list);
   const merged = readReview(text, file, list);
   const stated = buildGraph(list, merged, 'firm');
   errors.push(...cyclesOf(stated, merged, entries, answerPath));

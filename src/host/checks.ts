@@ -1,0 +1,29 @@
+import { parseReview } from '../review/review.ts';
+import type { Check } from '../settings/schema.ts';
+import { readIfThere, shown } from './files.ts';
+import type { Feature } from './project.ts';
+import { loadSettings } from './settings-files.ts';
+
+export type { Check };
+
+/**
+ * The project's checks, each once: `test_command`, the setting, the review's, and the walk-through.
+ * A command can hold a password, so checks are read afresh and never copied into a plan. `flags` are the plan's.
+ */
+export function loadChecks(feature: Feature, flags: Record<string, string> = {}): Check[] {
+  const { test_command: tests, checks } = loadSettings(feature.root, flags).settings;
+  const review = parseReview(readIfThere(feature.review) ?? '', shown(feature.review));
+  const all: Check[] = [
+    ...(tests?.length ? [{ run: tests }] : []),
+    ...checks,
+    ...review.checks,
+    ...(review.walkthrough ? [review.walkthrough] : []),
+  ];
+  const distinct = new Map<string, Check>();
+  for (const { run, in: given = '.' } of all) {
+    const folder = given.replace(/\/$/, '');
+    const key = JSON.stringify([[run].flat().join(' ').split(/\s+/), folder]);
+    if (!distinct.has(key)) distinct.set(key, folder === '.' ? { run } : { run, in: folder });
+  }
+  return [...distinct.values()];
+}
