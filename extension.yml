@@ -3,7 +3,7 @@ schema_version: "1.0"
 extension:
   id: schedule
   name: Schedule
-  version: "1.1.0"
+  version: "2.0.0"
   description: Plans tasks.md into safe rounds of parallel subagents and drives them until every box is ticked.
   license: GPL-3.0-only
   category: process

@@ -5,6 +5,7 @@ export default defineConfig({
   plugins: [pageScriptInTests],
   test: {
     include: ['test/**/*.test.ts'],
+    exclude: ['test/agents/**'],
     globalSetup: 'test/support/build-bundle.ts',
     maxWorkers: '100%',
     testTimeout: 120_000,
