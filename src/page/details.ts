@@ -1,11 +1,10 @@
 // What the panel says of a task.
-import type { Range, TaskDetail } from './data.ts';
-import { make, prose } from './dom.ts';
-import { badge, chips, page, positionOf, showState } from './tasks.ts';
+import { some } from '../wording.ts';
+import type { TaskDetail } from './data.ts';
+import { all, make, one, prose, setText } from './dom.ts';
+import { badge, chips, isUnwritten, page, positionOf, positionsIn, showState } from './tasks.ts';
 
-const SAFEGUARD = 'A safeguard is a wait that the tasks themselves suggest and the review left out.';
-
-const tasksIn = (ranges: Range[]) => ranges.flatMap(([first, last]) => page.tasks.slice(first, last + 1));
+const SAFEGUARD = 'A safeguard is a need that the tasks themselves suggest and the review left out.';
 
 export function describe(task: TaskDetail, close: () => void): HTMLElement[] {
   const { id, description, details, facts, files, reasons } = task;
@@ -14,25 +13,36 @@ export function describe(task: TaskDetail, close: () => void): HTMLElement[] {
   note.dataset.task = id;
   showState(note);
   const at = positionOf(id);
-  const heldUp = page.tasks.filter(({ after }) => after.some(([first, last]) => first <= at && at <= last));
+  const neededBy = page.tasks.flatMap(({ after }, other) =>
+    after.some(([first, last]) => first <= at && at <= last) ? other : [],
+  );
   const fileList = make('ul', '', ...files.map((file) => make('li', '', make('code', '', file))));
-  const waits = reasons.flatMap(({ reason, detail, place, tasks }) => [
+  const needs = reasons.flatMap(({ reason, detail, place, tasks }) => [
     make('p', '', make('b', '', reason), ...prose(detail && `: ${detail}`), ' ', make('span', 'quiet', `(${place})`)),
-    chips(tasksIn(tasks)),
+    chips(positionsIn(tasks)),
   ]);
-  if (reasons.some(({ reason }) => reason === 'safeguard')) waits.push(make('p', 'quiet', SAFEGUARD));
+  if (reasons.some(({ reason }) => reason === 'safeguard')) needs.push(make('p', 'quiet', SAFEGUARD));
   return [
     Object.assign(badge(heading, id), { tabIndex: -1 }),
     note,
     make('p', 'description', ...prose(description)),
     ...(details ? [make('pre', '', details)] : []),
     make('dl', '', ...facts.flatMap(([label, value]) => [make('dt', '', label), make('dd', '', value)])),
-    part('files', 'Files', files.length > 0 ? [fileList] : [], 'It names no file.'),
-    part('waits', 'Why it waits', waits, 'It waits for no task.'),
-    part('holds-up', 'What it holds up', heldUp.length > 0 ? [chips(heldUp)] : [], 'No task waits for it.'),
+    part('files', 'Files', files.length > 0 ? fileList : 'It names no file.'),
+    part('waits', 'What it needs', make('p', 'now'), ...needs),
+    part('holds-up', 'What needs it', neededBy.length > 0 ? chips(neededBy) : 'No task needs it.'),
   ];
 }
 
-function part(name: string, title: string, content: HTMLElement[], otherwise: string): HTMLElement {
-  return make('div', name, make('h3', '', title), ...(content.length > 0 ? content : [make('p', 'quiet', otherwise)]));
+const part = (name: string, title: string, ...content: (Node | string)[]) =>
+  make('div', name, make('h3', '', title), ...content);
+
+/** The reasons come from the plan and stay. This sentence above them follows the run. */
+export function showNeeds(): void {
+  const task = page.tasks[positionOf(all('#detail h2')[0]?.dataset.task)];
+  if (!task) return;
+  const needs = [...new Set(positionsIn([...task.after, ...task.reasons.flatMap(({ tasks }) => tasks)]))];
+  const missing = needs.sort((a, b) => a - b).flatMap((at) => (isUnwritten(at) ? page.tasks[at]!.id : []));
+  const allThere = needs.length > 0 ? 'All that it needs is written.' : 'It needs no other task.';
+  setText(one('#detail .now'), missing.length > 0 ? `Not written yet: ${some(missing, 6)}.` : allThere);
 }

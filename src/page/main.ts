@@ -1,5 +1,5 @@
 // The script of schedule.html. It runs in the browser, from the page's head.
-import { all, taskAt } from './dom.ts';
+import { all, one, taskAt } from './dom.ts';
 import { follow, isFramedCopy, report } from './follow.ts';
 import { makeTabStop, onKey } from './keys.ts';
 import { takePlace } from './place.ts';
@@ -17,6 +17,13 @@ function start(): void {
   addEventListener('click', onClick);
   addEventListener('keydown', onKey);
   showRun();
+  new ResizeObserver(measureHeader).observe(one('header'));
+  measureHeader();
   takePlace();
   follow();
+}
+
+/** The header wraps on a narrow screen, and the names of the lanes stick just below it. */
+function measureHeader(): void {
+  one('html').style.setProperty('--header', `${one('header').getBoundingClientRect().height}px`);
 }

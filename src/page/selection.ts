@@ -1,5 +1,5 @@
 // Selecting a task: its details in the panel, its lines in the graph, and its card in view.
-import { describe } from './details.ts';
+import { describe, showNeeds } from './details.ts';
 import { all, one, taskAt, withValue } from './dom.ts';
 import { page, positionOf } from './tasks.ts';
 
@@ -32,6 +32,7 @@ export function select(chosen: HTMLElement | undefined): void {
   for (const same of all(`.task${withValue('task', id)}`)) same.setAttribute('aria-current', 'true');
   one('#detail').hidden = !task;
   one('#detail').replaceChildren(...(task ? describe(task, closePanel) : []));
+  showNeeds();
   one('aside').scrollTop = 0;
   const lines = [...linesOf(id, 'to', 'from'), ...linesOf(id, 'from', 'to')];
   all('#highlight')[0]?.replaceChildren(...lines.map((line) => line.cloneNode()));

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { codeSpans } from '../page/code-spans.ts';
 
 const LABEL_LENGTH = 44;
@@ -7,6 +8,12 @@ const INVISIBLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]+/gu;
 
 export function oneLine(text: string): string {
   return text.replace(INVISIBLE, ' ').trim();
+}
+
+/** What a program printed, without the codes that colour or move a terminal's text. Lines and tabs stay. */
+export function plainLines(output: string): string {
+  const text = stripVTControlCharacters(output).replace(/\r\n?/g, '\n');
+  return text.replace(INVISIBLE, (run) => run.replace(/[^\n\t]/g, '')).trimEnd();
 }
 
 /** At most `length` characters, never cut inside a surrogate pair. */

@@ -1,21 +1,21 @@
 import { createHash } from 'node:crypto';
 import Mustache from 'mustache';
+import { parse } from 'valibot';
 import { describe } from '../diagnostic.ts';
 import { codeSpans } from '../page/code-spans.ts';
-import { STATES } from '../page/data.ts';
 import script from '../page/main.ts?bundled';
 import page from '../page/page.html?raw';
 import style from '../page/style.css?bundled';
 import taskButton from '../page/task.html?raw';
 import { packed } from '../plan/groups.ts';
 import type { RunView } from '../plan/run-view.ts';
-import type { Schedule } from '../plan/schedule.ts';
+import { type PlannedTask, type Schedule, scheduleSchema } from '../plan/schedule.ts';
 import { htmlText, scriptJson, shorten } from './escape.ts';
 import { agentRows, criticalPathNote, duration, estimateNote, figures } from './figures.ts';
 import { BOX, layOutGraph } from './graph-layout.ts';
 import { roundsNote, scopeNote } from './notes.ts';
 import { liveData, taskDetails } from './page-data.ts';
-import { byLane, handoverWords, hasHandovers, laterTasks, type Slot, timeline } from './timeline.ts';
+import { byLane, hasHandovers, laterTasks, type Slot, timeline } from './timeline.ts';
 
 /** More than a card has room for; the panel has the whole text. */
 const LABEL_LENGTH = 160;
@@ -25,9 +25,9 @@ const LABEL_LENGTH = 160;
  * All that the run changes is one piece of JSON, so an `earlier` page of the same plan is not drawn again.
  */
 export function renderHtml(schedule: Schedule, view: RunView, earlier = ''): string {
-  const plan = createHash('sha256')
-    .update(script + style + page + taskButton + JSON.stringify(packed(schedule)))
-    .digest('hex');
+  // A plan that was just made has its keys in another order than one read from its file. Parsing gives both the same.
+  const stored = JSON.stringify(parse(scheduleSchema, packed(schedule)));
+  const plan = createHash('sha256').update([script, style, page, taskButton, stored].join()).digest('hex');
   const live = scriptJson(liveData(schedule, view, plan));
   const at = earlier.indexOf(`{"plan":"${plan}"`);
   if (at >= 0 && earlier.trimEnd().endsWith('</html>'))
@@ -47,7 +47,10 @@ function planView(schedule: Schedule) {
   const slots = timeline(schedule);
   const rows = rowsOf(slots);
   const lanesOf = byLane(slots);
-  const cardOf = (slot: Slot) => ({ ...cards.get(slot.task.id), row: rows.get(slot), waits: handoverWords(slot) });
+  const cardOf = (slot: Slot) => ({ ...cards.get(slot.task.id), row: rows.get(slot) });
+  const listOf = (section: string, title: string, tasks: PlannedTask[]) =>
+    tasks.length > 0 ? [{ section, title, tasks: tasks.map(({ id }) => cards.get(id)) }] : [];
+  const ticked = schedule.tasks.filter((task) => task.done);
   const graph = layOutGraph(schedule);
   return {
     feature: schedule.feature,
@@ -55,7 +58,6 @@ function planView(schedule: Schedule) {
     scopeNote: scopeNote(schedule),
     figures: figures(schedule),
     warnings: schedule.warnings.map(describe),
-    legend: Object.entries(STATES).map(([state, look]) => ({ state, ...look })),
     roundsNote: roundsNote(schedule, slots),
     handovers: hasHandovers(slots),
     rounds: schedule.rounds.map((round) => {
@@ -71,8 +73,10 @@ function planView(schedule: Schedule) {
     criticalPathNote: criticalPathNote(schedule),
     graph: { ...graph, box: BOX, boxes: graph.boxes.map(({ id, x, y }) => ({ ...cards.get(id), x, y })) },
     agents: agentRows(schedule),
-    later: laterTasks(schedule).map(({ id }) => cards.get(id)),
-    ticked: schedule.tasks.filter((task) => task.done).map(({ id }) => cards.get(id)),
+    unplanned: [
+      ...listOf('later', 'Left for later', laterTasks(schedule)),
+      ...listOf('ticked', 'Ticked before this plan', ticked),
+    ],
     details: scriptJson(taskDetails(schedule, slots)),
   };
 }

@@ -1,10 +1,20 @@
 import { type Live, type Range, STATES, type TaskDetail } from '../page/data.ts';
 import type { RunView, TaskStanding } from '../plan/run-view.ts';
 import type { Schedule } from '../plan/schedule.ts';
+import { plainLines } from './escape.ts';
 import { duration } from './figures.ts';
-import { handoverWords, laterTasks, type Slot } from './timeline.ts';
+import { laterTasks, type Slot } from './timeline.ts';
 
-const WORTH_COUNTING = ['in_flight', 'failed', 'doubted', 'stale', 'skipped'] as const;
+const WORTH_COUNTING = [
+  'in_flight',
+  'written',
+  'checking',
+  'mending',
+  'failed',
+  'doubted',
+  'stale',
+  'skipped',
+] as const;
 
 export function liveData(schedule: Schedule, view: RunView, plan: string): Live {
   const standings = new Map(Object.entries(view.tasks));
@@ -15,11 +25,12 @@ export function liveData(schedule: Schedule, view: RunView, plan: string): Live 
   const later = laterTasks(schedule).filter(({ id }) => (standings.get(id)?.state ?? 'pending') === 'pending').length;
   const [done, total] = [tally('done') + tally('marked'), tasks.length - later];
   const summary = [
-    `${done} of ${total} done${tally('marked') > 0 ? ` (${tally('marked')} by hand)` : ''}`,
+    `${done} of ${total} ticked${tally('marked') > 0 ? ` (${tally('marked')} by hand)` : ''}`,
     ...WORTH_COUNTING.filter(tally).map((state) => `${tally(state)} ${STATES[state].word}`),
     ...(later > 0 ? [`${later} more for later`] : []),
   ].join(', ');
-  return { plan, state: view.state, headline: view.headline, notices: view.notices, summary, done, total, tasks };
+  const notices = view.notices.map((notice) => ({ ...notice, output: notice.output && plainLines(notice.output) }));
+  return { plan, state: view.state, headline: view.headline, notices, summary, done, total, tasks };
 }
 
 export function taskDetails(schedule: Schedule, timeline: Slot[]): TaskDetail[] {
@@ -40,7 +51,6 @@ export function taskDetails(schedule: Schedule, timeline: Slot[]): TaskDetail[] 
     const unplanned = task.done ? '' : 'not in this plan';
     const facts: TaskDetail['facts'] = [
       ['Planned', slot ? `round ${slot.round}, ${slot.agent}` : unplanned],
-      ['After', slot ? handoverWords(slot) : ''],
       ['Estimate', duration(task.effort, schedule)],
       ['Phase', task.phase],
       ['Skill', task.skill ?? ''],
@@ -61,6 +71,7 @@ export function taskDetails(schedule: Schedule, timeline: Slot[]): TaskDetail[] 
         tasks: ranges(tasks),
       })),
       after: task.waits_for.flatMap(({ tasks }) => ranges(tasks)),
+      handovers: ranges(slot?.handovers.map((other) => other.task.id) ?? []),
     };
   });
 }

@@ -50,3 +50,14 @@ export async function untilText(page: Page, selector: string, text: string | Reg
   const seen = expect.poll(now, { timeout: 15_000, interval: 100 });
   await (typeof text === 'string' ? seen.toBe(text) : seen.toMatch(text));
 }
+
+/** Asks the page to read its file now, which saves waiting for its timer. */
+export const pollNow = (page: Page) => page.evaluate(() => dispatchEvent(new Event('visibilitychange')));
+
+/** Whether nothing covers or cuts off the element's corners. */
+export const inView = (page: Page, selector: string) =>
+  page.$eval(selector, (node) => {
+    const { left, top, right, bottom } = node.getBoundingClientRect();
+    const corners = [document.elementFromPoint(left + 6, top + 6), document.elementFromPoint(right - 6, bottom - 6)];
+    return corners.every((found) => node.contains(found));
+  });

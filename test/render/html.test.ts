@@ -6,7 +6,7 @@ import { STATES } from '../../src/page/data.ts';
 import type { RunView, TaskStanding } from '../../src/plan/run-view.ts';
 import type { Schedule } from '../../src/plan/schedule.ts';
 import { renderHtml } from '../../src/render/html.ts';
-import { FIREFOX, NO_BROWSER, NO_FIREFOX, textsIn, untilText, useBrowser, visit } from './browser.ts';
+import { FIREFOX, inView, NO_BROWSER, NO_FIREFOX, pollNow, textsIn, untilText, useBrowser, visit } from './browser.ts';
 import { feature, HOSTILE, handingOver, hostile, idOf, layers, scheduleOf, scoped } from './schedules.ts';
 
 const viewOf = (view: Partial<RunView> = {}): RunView => ({
@@ -26,7 +26,10 @@ const open = async (schedule: Schedule, view?: Partial<RunView>) => {
   await visit(page, file);
 };
 const texts = (selector: string) => textsIn(page, selector);
-const until = (selector: string, text: string) => untilText(page, selector, text);
+const until = async (selector: string, text: string) => {
+  await pollNow(page);
+  await untilText(page, selector, text);
+};
 
 it('gives the same page whether it draws anew or updates an earlier one', () => {
   const later = viewOf({ headline: '$& </script>', tasks: { T001: { state: 'done' } } });
@@ -50,12 +53,30 @@ describe.each([
       const finished = scheduleOf([{ done: true }, { done: true }]);
       await open(finished, { state: 'done' });
       await page.click('#ticked [data-task=T002]');
-      expect(await texts('#state, #summary, #detail h2 .word')).toEqual(['Done', '2 of 2 done', 'done']);
+      expect(await texts('#state, #summary, #detail h2 .word')).toEqual(['Done', '2 of 2 ticked', 'ticked']);
       write(finished, { state: 'ready', tasks: { T002: { state: 'pending' } } });
-      await until('#state, #summary', 'Ready\n1 of 2 done');
+      await untilText(page, '#state, #summary', 'Ready\n1 of 2 ticked');
       write(scheduleOf([{ done: true }, {}, {}]));
-      await until('#summary, #detail h2 .word', '1 of 3 done\nto do');
+      await until('#summary, #detail h2 .word', '1 of 3 ticked\nto do');
       expect(await texts('#rounds [aria-current] b')).toEqual(['T002']);
+    });
+
+    it.each([1280, 420])("keeps a lane's name and a task's state in view at %i px, far down a plan", async (width) => {
+      page = await browser().newPage();
+      await page.setViewport({ width, height: 700 });
+      const schedule = handingOver(layers(120), 6);
+      schedule.tasks[89]!.details = 'A long explanation.\n'.repeat(80);
+      await open(schedule, { tasks: { T090: { state: 'mending' } } });
+      const card = '#rounds [data-task=T090]';
+      await page.$eval(card, (node) => node.scrollIntoView({ block: 'center' }));
+      await page.click(card);
+      await page.$eval('aside', (panel) => panel.scrollTo(0, 500));
+      expect(await inView(page, '.lane:has([data-task=T090]) li')).toBe(false);
+      const kept = ['#state', '.lane:has([data-task=T090]) h4', `${card} .word`, '#detail h2 .word'];
+      expect(await texts(kept.join())).toEqual(['Writing', 'worker-2', 'mending', 'mending']);
+      for (const selector of kept) expect(await inView(page, selector), selector).toBe(true);
+      const right = await page.$$eval('#rounds .word', (all) => all.map((word) => word.getBoundingClientRect().right));
+      expect(Math.max(...right)).toBeLessThan(width);
     });
   });
 });
@@ -81,13 +102,6 @@ describe.skipIf(NO_BROWSER)('schedule.html in a browser', () => {
 
   const boxes = (selector: string) =>
     page.$$eval(selector, (nodes) => nodes.map((node) => node.getBoundingClientRect().toJSON() as DOMRect));
-  /** Whether nothing covers or cuts off its corners. */
-  const inView = (selector: string) =>
-    page.$eval(selector, (node) => {
-      const { left, top, right, bottom } = node.getBoundingClientRect();
-      const corners = [document.elementFromPoint(left + 6, top + 6), document.elementFromPoint(right - 6, bottom - 6)];
-      return corners.every((found) => node.contains(found));
-    });
   const place = () =>
     page.evaluate(() => ({
       scroll: scrollY,
@@ -105,7 +119,7 @@ describe.skipIf(NO_BROWSER)('schedule.html in a browser', () => {
     const notices = [{ text: '<u>', tasks: ['T001', '"]'], choices: [{ label: '<s>', command: '</script><q>' }] }];
     await open(schedule, { headline: '<p>', notices, tasks: { T001: { state: 'failed', note: '</script><i>' } } });
     const shown = HOSTILE.with(1, 'code and two ` ticks');
-    expect(await page.title()).toBe('Running · 1 notice · </title><b>');
+    expect(await page.title()).toBe('Writing · 1 notice · </title><b>');
     expect(await texts('#headline, #notices :is(.text, dt, dd)')).toEqual(['<p>', '<u>', '<s>', '</script><q>']);
     expect(await texts('#warnings li')).toEqual(['<img src=x>']);
     expect(await texts('#rounds .label')).toEqual(shown);
@@ -117,23 +131,50 @@ describe.skipIf(NO_BROWSER)('schedule.html in a browser', () => {
     }
   });
 
-  it('gives every reason for a wait, and what a task holds up', async () => {
+  it('gives every reason for a need, and the tasks that need this one', async () => {
     const schedule = layers(1, 1, 1, 2);
     const stated = { tasks: ['T001'], reason: 'declared' as const, detail: 'its note', file: 'tasks.md', line: 3 };
     schedule.tasks[2]!.reasons = [stated, ...schedule.tasks[2]!.waits_for];
     await open(schedule);
     await page.click('#rounds [data-task=T003]');
     expect(await texts('.waits p')).toEqual([
+      'Not written yet: T001, T002.',
       ...['declared: its note (tasks.md:3)', '○T001 to do'],
       ...['list order: listed after them (tasks.md:12)', '○T002 to do'],
     ]);
     expect(await texts('.holds-up .chip')).toEqual(['○T004 to do', '○T005 to do']);
   });
 
+  it("shows a failed check's output as text, without a terminal's codes", async () => {
+    await page.setViewport({ width: 420, height: 800 });
+    const lines = ['\t</script><img src=x> `a`', 'x'.repeat(400), ...Array(200).fill('at src/a.ts:1')];
+    const output = `\u001b[31mFAIL\u001b[0m\u202e\u0007\r\n${lines.join('\n')}\n`;
+    const notices = [{ text: 'A check failed.', tasks: [], output, choices: [{ label: 'again', command: 'gate' }] }];
+    await open(layers(1), { state: 'mending', notices });
+    expect(await texts('#state, .output')).toEqual(['Mending · 1 notice', ['FAIL', ...lines].join('\n')]);
+    expect(await page.$$('.output *')).toEqual([]);
+    expect([await inView(page, '.output'), await inView(page, '#notices dd')]).toEqual([true, true]);
+  });
+
+  it('says what a selected task still waits for, as the run goes on', async () => {
+    const schedule = handingOver(layers(3, 1));
+    const said = '#rounds [data-task=T004] .note, #detail .now';
+    await open(schedule);
+    await page.click('#rounds [data-task=T004]');
+    await until(said, 'Waits for T002 (worker-2), T003 (worker-3).\nNot written yet: T001, T002, T003.');
+    write(schedule, { tasks: { T001: { state: 'done' }, T002: { state: 'written' }, T003: { state: 'failed' } } });
+    await until(said, 'Waits for T003 (worker-3).\nNot written yet: T003.');
+    write(schedule, { tasks: { T001: { state: 'done' }, T002: { state: 'checking' }, T003: { state: 'marked' } } });
+    await until(said, '\nAll that it needs is written.');
+    expect(await texts('.waits .word')).toEqual(['ticked', 'checking', 'by hand']);
+    expect((await texts('#detail'))[0]).not.toMatch(/wait/i);
+  });
+
   it('shows who waits for whom, below them, and who took a task over', async () => {
-    await open(handingOver(layers(1, 1, 1), 3, 7), { tasks: { T002: { state: 'done', agent_id: 'worker-1' } } });
-    expect(await texts('#rounds :is(h3, .handover, .note:not(:empty))')).toEqual([
-      ...['Round 7 135 units', 'waits for T001 (worker-1)', 'Taken by worker-1.', 'waits for T002 (worker-2)'],
+    const tasks = { T001: { state: 'in_flight', agent_id: 'worker-3' } } as const;
+    await open(handingOver(layers(1, 1, 1), 3, 7), { tasks });
+    expect(await texts('#rounds :is(h3, .note)')).toEqual([
+      ...['Round 7 135 units', 'Taken by worker-3.', 'Waits for T001 (worker-3).', 'Waits for T002 (worker-2).'],
     ]);
     const [first, second, third] = await boxes('#rounds .task');
     expect([second!.top >= first!.bottom, third!.top >= second!.bottom]).toEqual([true, true]);
@@ -141,11 +182,11 @@ describe.skipIf(NO_BROWSER)('schedule.html in a browser', () => {
 
   it('keeps the tasks outside its scope apart, and selectable', async () => {
     await open(scoped(2), { tasks: { T001: { state: 'marked', note: 'Done last week' } } });
-    expect(await texts('#summary')).toEqual(['1 of 2 done (1 by hand), 2 more for later']);
-    expect(await texts('#rounds [data-task=T001] :is(.word, .note)')).toEqual(['marked by hand', 'Done last week']);
+    expect(await texts('#summary')).toEqual(['1 of 2 ticked (1 by hand), 2 more for later']);
+    expect(await texts('#rounds [data-task=T001] :is(.word, .note)')).toEqual(['by hand', 'Done last week']);
     await page.click('#graph [data-task=T002]');
     await page.click('.holds-up .chip');
-    expect(await inView('#later [data-task=T003]')).toBe(true);
+    expect(await inView(page, '#later [data-task=T003]')).toBe(true);
     expect((await texts('#detail dd'))[0]).toBe('not in this plan');
   });
 
@@ -155,9 +196,9 @@ describe.skipIf(NO_BROWSER)('schedule.html in a browser', () => {
     schedule.tasks[35]!.reasons = schedule.tasks[6]!.waits_for;
     await open(schedule);
     await page.click('#graph [data-task=T036]');
-    expect(await inView('#graph [data-task=T036]')).toBe(true);
+    expect(await inView(page, '#graph [data-task=T036]')).toBe(true);
     await page.click('#detail [data-task=T006]');
-    expect(await inView('#graph [data-task=T006]')).toBe(true);
+    expect(await inView(page, '#graph [data-task=T006]')).toBe(true);
     const { scroll } = await place();
     await page.click('#detail h2 button');
     expect(await place()).toEqual({ scroll, focus: 'graph T006', selected: undefined });
@@ -191,7 +232,7 @@ describe.skipIf(NO_BROWSER)('schedule.html in a browser', () => {
     await open(layers(...states.map(() => 1)), { tasks });
     for (const part of ['#rounds .word', '#graph .mark']) expect(new Set(await texts(part)).size).toBe(states.length);
     expect(await texts('#summary')).toEqual([
-      '2 of 8 done (1 by hand), 1 running, 1 failed, 1 in doubt, 1 text changed, 1 skipped',
+      '2 of 11 ticked (1 by hand), 1 writing, 1 written, 1 checking, 1 mending, 1 failed, 1 in doubt, 1 reworded, 1 skipped',
     ]);
     const background = async (value: string) => {
       await page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value }]);
@@ -214,9 +255,9 @@ describe.skipIf(NO_BROWSER)('schedule.html in a browser', () => {
     const notices = [{ text: 'T300 failed.', tasks: ['T300'], choices: [{ label: 'Try again', command: 'retry' }] }];
     const tasks = { T001: { state: 'done' }, T300: { state: 'failed', note: 'Tests fail' } } as const;
     write(schedule, { state: 'blocked', notices, tasks });
-    await until('#state, #summary', 'Blocked · 1 notice\n1 of 400 done, 1 failed');
+    await until('#state, #summary', 'Blocked · 1 notice\n1 of 400 ticked, 1 failed');
     expect(await texts('#detail :is(.note, h2 .word)')).toEqual(['failed', 'Tests fail']);
-    expect(await inView('#state')).toBe(true);
+    expect(await inView(page, '#state')).toBe(true);
     expect(Math.abs((await boxes('#graph [data-task=T300]'))[0]!.top - top)).toBeLessThan(2);
     expect(await place()).toMatchObject({ focus: before.focus, selected: 'T300' });
     expect(await page.evaluate(() => String(getSelection()))).toBe(schedule.tasks[299]!.description);
@@ -227,11 +268,11 @@ describe.skipIf(NO_BROWSER)('schedule.html in a browser', () => {
     await page.click('#graph [data-task=T040]');
     const before = await place();
     write({ ...feature(60), feature: 'replanned' });
-    await until('h1, #state', 'replanned\nRunning');
+    await until('h1, #state', 'replanned\nWriting');
     expect(await place()).toEqual(before);
   });
 
-  it.each([1280, 420])('keeps six subagents side by side and numbers whole at %i px', async (width) => {
+  it.each([1280, 420])('fits six subagents to the window, and keeps numbers whole, at %i px', async (width) => {
     await page.setViewport({ width, height: 800 });
     const schedule = handingOver(layers(1, 6, 6), 6);
     schedule.settings.portfolio = true;
@@ -240,10 +281,10 @@ describe.skipIf(NO_BROWSER)('schedule.html in a browser', () => {
     await open(schedule);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
     const lanes = await boxes('.lane');
-    expect(lanes.map(({ top }) => top)).toEqual(Array(6).fill(lanes[0]!.top));
+    expect(new Set(lanes.map(({ top }) => top)).size).toBe(width > 420 ? 1 : 6);
     if (width > 420) expect(lanes[5]!.right).toBeLessThan((await boxes('aside'))[0]!.left);
     expect((await boxes('#agents tr'))[1]!.height).toBeLessThan(35);
     await page.click('nav [href="#graph"]');
-    expect(await inView('#graph [data-task=T001]')).toBe(true);
+    expect(await inView(page, '#graph [data-task=T001]')).toBe(true);
   });
 });

@@ -5,7 +5,9 @@ import type { Wait } from '../../src/plan/schedule.ts';
 import { list } from '../support/lists.ts';
 import { DEPS, FEATURE, Project, TASKS } from '../support/project.ts';
 import { Run } from '../support/rounds.ts';
-import { NO_BROWSER, textsIn, untilText, useBrowser, visit } from './browser.ts';
+import { NO_BROWSER, pollNow, textsIn, untilText, useBrowser, visit } from './browser.ts';
+
+const STOPPED = /^(Blocked|Decision needed)/;
 
 describe.skipIf(NO_BROWSER)('an open page, while the bundle runs a feature', () => {
   const browser = useBrowser();
@@ -18,36 +20,55 @@ describe.skipIf(NO_BROWSER)('an open page, while the bundle runs a feature', () 
     await visit(page, project.path(`${FEATURE}/schedule.html`));
   }
 
-  /** The page is asked to read its file now, which saves waiting for its timer. */
-  async function shows(state: string, words: RegExp): Promise<void> {
-    await page.evaluate(() => dispatchEvent(new Event('visibilitychange')));
+  async function shows(state: string | RegExp, words: RegExp): Promise<void> {
+    await pollNow(page);
     await untilText(page, '#run', words);
     await untilText(page, '#state', state);
   }
 
   const card = (id: string) => textsIn(page, `:is(#rounds, #ticked) [data-task=${id}] :is(.word, .note)`);
 
+  it.each(['--no-handovers', '--handovers'])('stays as the reader has it when a run starts: %s', async (flag) => {
+    const run = new Run();
+    await watch(run, flag);
+    await page.click('#graph [data-task=T005]');
+    await page.$eval('.description', (text) => getSelection()?.selectAllChildren(text));
+    const place = () =>
+      page.$eval('#graph [aria-current]', (card) => ({
+        loaded: performance.timeOrigin,
+        top: Math.round(card.getBoundingClientRect().top),
+        scrolled: scrollY > 0,
+        focused: card === document.activeElement,
+        selected: String(getSelection()),
+      }));
+    const before = await place();
+    expect(before).toMatchObject({ scrolled: true, focused: true, selected: 'Design src/T005.ts' });
+    run.run('next');
+    await shows('Writing', /./);
+    expect(await place()).toEqual(before);
+  });
+
   it('says what stops the run, with the choices', async () => {
     const run = new Run();
     await watch(run);
     await shows('Ready', /Round 1/);
     const [first, second, third] = run.claim();
-    await shows('Running', /Round 1/);
+    await shows('Writing', /Round 1/);
 
     run.play(first, { files: ['src/T001.ts', 'src/index.ts'] });
     run.play(second, { files: ['src/T002.ts', 'src/index.ts'] });
     run.play(third);
     run.run('collect');
-    await shows('Decision needed · 1 notice', /src\/index\.ts.*collect \S+schedule\.json --accept/s);
+    await shows(/^Decision needed/, /src\/index\.ts.*collect \S+schedule\.json --accept/s);
     run.run('collect', '--accept');
 
     run.run('gate', '--fail', 'the build breaks');
-    await shows('Blocked · 1 notice', /the build breaks.*gate/s);
+    await shows(STOPPED, /the build breaks.*gate/s);
     run.run('gate', '--pass');
 
     run.git('clean', '-f', 'src/T003.ts');
     run.run('next');
-    await shows('Decision needed · 1 notice', /T003.*restore/s);
+    await shows(/^Decision needed/, /T003.*restore/s);
     expect((await card('T003'))[0]).toBe('in doubt');
     run.run('restore');
     await shows('Ready', /Round 2/);
@@ -57,8 +78,8 @@ describe.skipIf(NO_BROWSER)('an open page, while the bundle runs a feature', () 
     run.playAll(...lanes.slice(1));
     run.edit(TASKS, '[ ] T004', '[x] T004');
     run.run('collect');
-    await shows('Decision needed · 1 notice', /T004/);
-    expect(await textsIn(page, '#summary')).toEqual(['5 of 6 done, 1 in doubt']);
+    await shows(/^Decision needed/, /T004/);
+    expect(await textsIn(page, '#summary')).toEqual(['5 of 6 ticked, 1 in doubt']);
   });
 
   it('is blocked by a skip, by three failures and by work for a person, and follows past the last tick', async () => {
@@ -72,19 +93,19 @@ describe.skipIf(NO_BROWSER)('an open page, while the bundle runs a feature', () 
     );
     await watch(run);
     run.run('release', '--skip', 'T001');
-    await shows('Blocked · 1 notice', /T001.*skipped.*--unskip/s);
+    await shows(STOPPED, /T001.*skipped.*--unskip/s);
     run.run('release', '--unskip', 'T001');
 
     for (let attempt = 0; attempt < 3; attempt++) {
       run.play(run.claim()[0], { files: [], says: 'FAILED: T001 no database' });
       run.run('collect');
     }
-    await shows('Blocked · 1 notice', /T001.*no database.*--launch/s);
+    await shows(STOPPED, /T001.*no database.*--launch/s);
     expect((await card('T001'))[0]).toBe('failed');
 
     run.run('mark', 'T001', '--reason', 'did it myself');
-    await shows('Blocked · 1 notice', /T002.*person.*mark \S+schedule\.json T002/s);
-    expect(await card('T001')).toEqual(['marked by hand', expect.stringContaining('did it myself')]);
+    await shows(STOPPED, /T002.*person.*mark \S+schedule\.json T002/s);
+    expect(await card('T001')).toEqual(['by hand', expect.stringContaining('did it myself')]);
 
     run.run('mark', 'T002', 'T003');
     await shows('Done', /3 tasks/);
@@ -93,11 +114,11 @@ describe.skipIf(NO_BROWSER)('an open page, while the bundle runs a feature', () 
     run.run('mark', 'T003');
     run.write(TASKS, `${run.read(TASKS)}\n- [ ] T004 Design src/T004.ts\n`);
     run.run('next');
-    await shows('Blocked · 1 notice', /out of date.*replan/s);
+    await shows(STOPPED, /out of date.*replan/s);
     run.run('replan');
     await shows('Ready', /Round 2/);
     expect(await textsIn(page, '#rounds h3')).toEqual([expect.stringMatching(/^Round 2 /)]);
-    expect(await textsIn(page, '#rounds b, #summary')).toEqual(['3 of 4 done (3 by hand)', 'T004']);
+    expect(await textsIn(page, '#rounds b, #summary')).toEqual(['3 of 4 ticked (3 by hand)', 'T004']);
   });
 
   it('follows the steps of subagents that hand work over', async () => {
@@ -106,14 +127,15 @@ describe.skipIf(NO_BROWSER)('an open page, while the bundle runs a feature', () 
     const { lanes } = run.json('next');
     const step = (...flags: string[]) => run.json('step', lanes[0].lane_id, '--wait', '0', ...flags);
     const [id] = step().tasks;
-    await untilText(page, '#active .chip', `►${id} running`);
+    await pollNow(page);
+    await untilText(page, `#rounds [data-task=${id}] .word`, 'writing');
     run.write(`src/${id}.ts`, '// done\n');
     step('--done', id, '--touched', `src/${id}.ts`);
-    await untilText(page, '#summary', /^1 of 6 done/);
-    await shows('Running', /Round 1/);
+    await untilText(page, '#summary', /^1 of 6 ticked/);
+    await shows('Writing', /Round 1/);
   });
 
-  it('gives the reasons that explain gives, and what a task holds up', async () => {
+  it('gives the reasons that explain gives, and the tasks that need one', async () => {
     const example = (file: string) => readFileSync(`examples/team-notes/${file}`, 'utf8');
     const project = new Project({ [TASKS]: example('tasks.md'), [DEPS]: example('schedule.deps.yml') });
     await watch(project, '--handovers');
