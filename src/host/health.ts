@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Refusal } from '../diagnostic.ts';
 import { glpkVersion } from '../solve/glpk.ts';
@@ -26,7 +26,9 @@ const FILES = [
   'hooks/after-converge.md',
 ];
 const OLDEST_GIT = '2.18';
-const REINSTALL = 'Install it again with `specify extension add` and --force.';
+const SCRIPTS = '.specify/scripts/bash';
+const INSTALL = '`node path/to/spec-kit-schedule/scripts/install.mjs --force`';
+const REINSTALL = `Install it again with ${INSTALL}.`;
 
 const ok = (name: string, detail: string): Check => ({ name, state: 'ok', detail });
 
@@ -43,6 +45,7 @@ export async function installationChecks(root: string): Promise<Check[]> {
   return [
     filesCheck(root, installed),
     ...(installed ? [hooksCheck(root)] : []),
+    ...scriptsCheck(root),
     nodeCheck(),
     await glpkCheck(),
     runs,
@@ -57,7 +60,7 @@ function filesCheck(root: string, installed: boolean): Check {
       name: 'files',
       state: 'note',
       detail: 'the extension is not installed in this project',
-      fix: 'For the agent commands, run `specify extension add`.',
+      fix: `For the agent commands, run ${INSTALL}.`,
     };
   }
   const missing = FILES.filter((file) => !statOf(join(root, EXTENSION, file)));
@@ -94,6 +97,18 @@ function hooksCheck(root: string): Check {
       fix: 'To turn on, run `specify extension enable schedule`.',
     };
   return ok('hooks', 'after_tasks and after_converge are registered');
+}
+
+/** Spec Kit's own commands start these scripts directly. Windows has no run bits. */
+function scriptsCheck(root: string): Check[] {
+  const folder = join(root, SCRIPTS);
+  if (process.platform === 'win32' || !isFolder(folder)) return [];
+  const lacksRunBit = (name: string) => name.endsWith('.sh') && !((statOf(join(folder, name))?.mode ?? 0) & 0o111);
+  const lost = readdirSync(folder).filter(lacksRunBit);
+  if (lost.length === 0) return [ok('scripts', `Spec Kit's own, in ${SCRIPTS}, can be run`)];
+  const detail = `no run bit on ${count(lost.length, 'script')} in ${SCRIPTS}, so Spec Kit's own commands fail`;
+  const fix = `\`specify integration use\` takes it off. Run \`chmod +x ${SCRIPTS}/*.sh\`, and commit that.`;
+  return [{ name: 'scripts', state: 'problem', detail, fix }];
 }
 
 function nodeCheck(): Check {

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { chmodSync, readdirSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import { installationChecks } from '../../src/host/health.ts';
 import { Project } from '../support/project.ts';
@@ -39,4 +39,18 @@ test('a repository that git distrusts is not taken for no repository', async () 
   vi.stubEnv('GIT_TEST_ASSUME_DIFFERENT_OWNER', '1');
   const { git } = await checksOf(p);
   expect(git).toMatchObject({ state: 'problem', detail: expect.stringContaining('dubious ownership') });
+});
+
+test.skipIf(process.platform === 'win32')("Spec Kit's scripts without their run bit are found", async () => {
+  const [plan, tasks] = ['.specify/scripts/bash/setup-plan.sh', '.specify/scripts/bash/setup-tasks.sh'];
+  const p = new Project({ [plan]: '#!/bin/sh', [tasks]: '#!/bin/sh', '.specify/scripts/bash/notes.md': '' });
+  chmodSync(p.path(plan), 0o755);
+  expect((await checksOf(p)).scripts).toEqual({
+    name: 'scripts',
+    state: 'problem',
+    detail: "no run bit on 1 script in .specify/scripts/bash, so Spec Kit's own commands fail",
+    fix: '`specify integration use` takes it off. Run `chmod +x .specify/scripts/bash/*.sh`, and commit that.',
+  });
+  chmodSync(p.path(tasks), 0o700);
+  expect((await checksOf(p)).scripts!.state).toBe('ok');
 });
