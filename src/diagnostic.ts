@@ -9,7 +9,7 @@ export interface Diagnostic {
   fix?: string;
 }
 
-export const EXIT = { fine: 0, infeasible: 1, badInput: 2, blocked: 3 } as const;
+export const EXIT = { fine: 0, infeasible: 1, badInput: 2, blocked: 3, internal: 70 } as const;
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
 /** Stops a verb. Only the command line catches it, prints the diagnostics and exits. */
@@ -26,6 +26,18 @@ export class Refusal extends Error {
 }
 
 export const misuse = (message: string, fix: string) => new Refusal({ code: 'bad-usage', message, fix });
+
+/** The refusal for an error that came from the operating system, which is no bug of ours. Nothing for any other. */
+export function fileFault(error: unknown): Refusal | undefined {
+  const { code = '', syscall, message } = Object(error) as NodeJS.ErrnoException;
+  // When Node makes a folder with its parents, it reports a read-only file system as ENOENT.
+  const denied = /^(?:EROFS|EACCES|EPERM|ERR_ACCESS_DENIED)$/.test(code) || (code === 'ENOENT' && syscall === 'mkdir');
+  if (!denied && !syscall) return undefined;
+  const fix = denied
+    ? 'A read-only file system, a sandbox or the permissions forbid this. Allow writing in the project, and run it again.'
+    : 'Check the path, its permissions and the free space.';
+  return new Refusal({ code: 'file-system', message: `${message}.`, fix });
+}
 
 /** One line: `file:line: message fix`. */
 export function describe({ file, line, message, fix }: Diagnostic): string {
