@@ -1,9 +1,12 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
-import { build, type Metafile, type Plugin } from 'esbuild';
-import { deflateSync } from 'fflate';
+import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
 import { pageScript } from './page-script.ts';
+
+/** Linters take a file by its ending, and `require` runs any ending that it does not know as CommonJS. */
+const [PROGRAM, GLPK] = ['program.cjs.txt', 'glpk.cjs.txt'];
+const GLPK_FOLDER = 'node_modules/glpk.js/dist';
 
 /** `import text from './file?raw'`, as Vite reads it in the tests. */
 const rawText: Plugin = {
@@ -19,22 +22,14 @@ const rawText: Plugin = {
   },
 };
 
-/** glpk.js looks for its WASM beside itself and takes no arguments, so hand it the bytes inside its default export. */
-const embeddedGlpk: Plugin = {
-  name: 'embedded-glpk',
+/** Only the verbs that solve read GLPK's file. */
+const lazyGlpk: Plugin = {
+  name: 'lazy-glpk',
   setup(bundler) {
-    bundler.onLoad({ filter: /glpk\.js[\\/]dist[\\/]glpk\.js$/ }, ({ path }) => {
-      const source = readFileSync(path, 'utf8');
-      // Packed, because every verb pays for reading it and Biome warns of any file over 1 MiB.
-      const packed = Buffer.from(deflateSync(readFileSync(join(dirname(path), 'glpk.wasm')), { level: 9 }));
-      const wasm = `require("node:zlib").inflateRawSync(Buffer.from("${packed.toString('base64')}","base64"))`;
-      const contents = source.replace(
-        /=\(\)=>(\w+)\(\);(export\{\w+ as default\})/,
-        `=()=>$1({wasmBinary:${wasm}});$2`,
-      );
-      if (contents === source) throw new Error('The default export of glpk.js changed; update embeddedGlpk.');
-      return { contents };
-    });
+    bundler.onResolve({ filter: /^glpk\.js\/node$/ }, ({ path }) => ({ path, namespace: 'lazy' }));
+    bundler.onLoad({ filter: /./, namespace: 'lazy' }, () => ({
+      contents: `export default async () => require('./${GLPK}').default();`,
+    }));
   },
 };
 
@@ -51,44 +46,45 @@ const lazyBuiltins: Plugin = {
   },
 };
 
-/**
- * The bundle lands in other people's projects, where ESLint runs every rule on it and only then heeds `eslint-disable`.
- * That takes ten seconds on this much code, and no time on a string.
- */
-function wrapped(code: string): string {
-  // V8 compiles a `function` in brackets at once. An arrow function it would read twice.
-  const program = `(async function (require, bundleUrl) {'use strict';\n${code.replace(/^#!.*\n/, '')}})`;
-  const lines = program.split('\n').map((line) => JSON.stringify(line).slice(1, -1));
-  // The `var` gives the directive something to silence, since ESLint warns of one that is idle.
-  return `#!/usr/bin/env node
-// spec-kit-schedule, GPL-3.0-only. See LICENSE, and NOTICES.txt for bundled code.
-// The program is in a string so that a project's linter spends no time on it.
-/* eslint-disable */ /* eslint no-var: 2 */
-import { createRequire } from 'node:module';
-var require = createRequire(import.meta.url);
-await require('node:vm').runInThisContext("${lines.join('\\n\\\n')}", 'schedule.mjs')(require, import.meta.url);
-`;
-}
+const PRELUDE = `'use strict';\nconst ownUrl = require('node:url').pathToFileURL(__filename).href;`;
 
-/** Bundles one entry point into one file that needs no node_modules. */
-export async function bundle(entry: string, outfile: string): Promise<Metafile> {
-  const { metafile, outputFiles } = await build({
-    entryPoints: [entry],
-    outfile,
-    bundle: true,
-    minify: true,
-    lineLimit: 400,
-    platform: 'node',
-    format: 'esm',
-    target: 'node20',
-    legalComments: 'none',
-    define: { 'import.meta.url': 'bundleUrl' },
-    supported: { 'dynamic-import': false, 'import-meta': false },
-    write: false,
-    plugins: [pageScript, rawText, embeddedGlpk, lazyBuiltins],
-    metafile: true,
-  });
-  mkdirSync(dirname(outfile), { recursive: true });
-  writeFileSync(outfile, wrapped(outputFiles[0]!.text), { mode: 0o755 });
-  return metafile;
+const SHARED = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  legalComments: 'none',
+  // The code names its source files, and those names must be the same wherever node_modules really is.
+  preserveSymlinks: true,
+  define: { 'import.meta.url': 'ownUrl' },
+  supported: { 'dynamic-import': false },
+  metafile: true,
+} satisfies BuildOptions;
+
+/** Writes a loader to `outfile`, and beside it all that `entry` needs to run without node_modules. */
+export async function bundle(entry: string, outfile: string): Promise<Metafile[]> {
+  const beside = (name: string) => join(dirname(outfile), name);
+  const built = await Promise.all([
+    build({
+      ...SHARED,
+      entryPoints: [entry],
+      outfile: beside(PROGRAM),
+      // esbuild allows a top-level `await` only in an ES module. With no `import` left, that fits in a function.
+      format: 'esm',
+      banner: { js: `${PRELUDE}\nmodule.exports = (async function () {` },
+      footer: { js: '})();' },
+      external: [`./${GLPK}`],
+      plugins: [pageScript, rawText, lazyGlpk, lazyBuiltins],
+    }),
+    build({
+      ...SHARED,
+      entryPoints: [`${GLPK_FOLDER}/glpk.js`],
+      outfile: beside(GLPK),
+      format: 'cjs',
+      banner: { js: PRELUDE },
+    }),
+  ]);
+  copyFileSync(`${GLPK_FOLDER}/glpk.wasm`, beside('glpk.wasm'));
+  copyFileSync('scripts/loader.mjs', outfile);
+  chmodSync(outfile, 0o755);
+  return built.map(({ metafile }) => metafile);
 }

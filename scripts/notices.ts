@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Metafile } from 'esbuild';
 
-const INTRODUCTION = `schedule.mjs contains the packages below.
+const INTRODUCTION = `The files in this folder contain the packages below.
 
 glpk.js includes GLPK 5.0, the GNU Linear Programming Kit, copyright Free Software Foundation, Inc.,
 written by Andrew Makhorin, compiled to WebAssembly. Its source is at https://www.gnu.org/software/glpk/
@@ -15,8 +15,9 @@ function licenceText(folder: string): string {
 }
 
 /** The name, version and licence of every package that has code in the bundle. */
-export function notices(metafile: Metafile): string {
-  const folders = Object.values(metafile.outputs)
+export function notices(metafiles: Metafile[]): string {
+  const folders = metafiles
+    .flatMap(({ outputs }) => Object.values(outputs))
     .flatMap((output) => Object.entries(output.inputs))
     .filter(([, input]) => input.bytesInOutput > 0)
     .flatMap(([path]) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);

@@ -46,6 +46,9 @@ test('only what is needed at run time is installed', () => {
     'LICENSE',
     'biome.jsonc',
     'dist/NOTICES.txt',
+    'dist/glpk.cjs.txt',
+    'dist/glpk.wasm',
+    'dist/program.cjs.txt',
     'dist/schedule.mjs',
     'extension.yml',
     'templates/schedule-config.yml',
@@ -53,12 +56,12 @@ test('only what is needed at run time is installed', () => {
   ]);
 });
 
-test('the zip holds the installed files, and the README with all that it links to, under 2 MB', () => {
+test('the zip holds the installed files, and the README with all that it links to, under 3 MB unpacked', () => {
   const files = unzipSync(releaseZip());
   const links = readFileSync('README.md', 'utf8').match(/(?<=\]\()(?!https?:)[^)#]+/g)!;
   expect(Object.keys(files)).toEqual(expect.arrayContaining([...installedFiles(), 'README.md', ...links]));
   expect(Object.keys(files).filter((name) => /^(?:src|test|node_modules)\//.test(name))).toEqual([]);
-  expect(Object.values(files).reduce((size, bytes) => size + bytes.length, 0)).toBeLessThan(2_000_000);
+  expect(Object.values(files).reduce((size, bytes) => size + bytes.length, 0)).toBeLessThan(3_000_000);
 });
 
 test.skipIf(!existsSync('.git'))("a zip of the repository stays inside Spec Kit's 512 entries, with no symlink", () => {
