@@ -29,14 +29,15 @@ export const misuse = (message: string, fix: string) => new Refusal({ code: 'bad
 
 /** The refusal for an error that came from the operating system, which is no bug of ours. Nothing for any other. */
 export function fileFault(error: unknown): Refusal | undefined {
-  const { code = '', syscall, message } = Object(error) as NodeJS.ErrnoException;
+  const { code = '', syscall, message, path } = Object(error) as NodeJS.ErrnoException;
   // When Node makes a folder with its parents, it reports a read-only file system as ENOENT.
-  const denied = /^(?:EROFS|EACCES|EPERM|ERR_ACCESS_DENIED)$/.test(code) || (code === 'ENOENT' && syscall === 'mkdir');
+  const disguised = code === 'ENOENT' && syscall === 'mkdir';
+  const denied = disguised || /^(?:EROFS|EACCES|EPERM|ERR_ACCESS_DENIED)$/.test(code);
   if (!denied && !syscall) return undefined;
   const fix = denied
     ? 'A read-only file system, a sandbox or the permissions forbid this. Allow writing in the project, and run it again.'
     : 'Check the path, its permissions and the free space.';
-  return new Refusal({ code: 'file-system', message: `${message}.`, fix });
+  return new Refusal({ code: 'file-system', message: disguised ? `${path} could not be made.` : `${message}.`, fix });
 }
 
 /** One line: `file:line: message fix`. */

@@ -48,11 +48,14 @@ describe('an internal error', () => {
 });
 
 test.each([
-  ...['EROFS', 'EACCES', 'EPERM', 'ENOENT'].map((code) => [code, 'A read-only file system, a sandbox or']),
-  ['ENOSPC', 'Check the path, its permissions and the free space.'],
-])('%s on making a folder is no internal error', (code, fix) => {
-  const p = faulty(`throw Object.assign(new Error('${code}: no'), { code: '${code}', syscall: 'mkdir' });`);
-  expect(p.run('mark', 'T001')).toMatchObject({ code: 2, text: expect.stringContaining(`${code}: no. ${fix}`) });
+  ...['EROFS', 'EACCES', 'EPERM'].map((code) => [code, `${code}: no. A read-only file system, a sandbox or`]),
+  ['ENOENT', 'runs could not be made. A read-only file system, a sandbox or'],
+  ['ENOSPC', 'ENOSPC: no. Check the path, its permissions and the free space.'],
+])('%s on making a folder is no internal error', (code, said) => {
+  const p = faulty(
+    `throw Object.assign(new Error('${code}: no'), { code: '${code}', syscall: 'mkdir', path: 'runs' });`,
+  );
+  expect(p.run('mark', 'T001')).toMatchObject({ code: 2, text: expect.stringContaining(said) });
 });
 
 test('the loader alone says what is missing', () => {
