@@ -20,7 +20,10 @@ export const COMMON: Verb['flags'] = {
 const CONFIG: Verb['flags'] = { config: ['FILE', "A settings file to lay over the project's."] };
 const GRAPH: Verb['flags'] = {
   ...CONFIG,
-  ordering: ['cautious|loose', 'loose leaves out list order: faster, and unsafe.'],
+  ordering: [
+    'cautious|loose|interfaces',
+    'interfaces lets all write at once; loose leaves out list order, and is unsafe.',
+  ],
   'no-review': ['Leave out what `review --accept` stored.'],
 };
 const PICTURES: Verb['flags'] = {
@@ -28,7 +31,7 @@ const PICTURES: Verb['flags'] = {
   html: ['Also write schedule.html, which the loop then keeps current.'],
 };
 const PLAN: Verb['flags'] = {
-  workers: ['N', 'Most subagents at once. Default: 3.'],
+  workers: ['N', 'Most subagents at once. Default: 3, or 6 with interfaces.'],
   handovers: ['Let subagents stay and wait for each other, so that most features take one round.'],
   'no-handovers': ['Plan plain rounds, whatever the settings say.'],
   'agent-defaults': ['Default to --handovers, with the costs that real subagents have. The agent commands use this.'],
@@ -57,6 +60,7 @@ export const VERBS: Record<string, Verb> = {
     flags: {
       accept: ['FILE', 'Check and store an answer; - reads standard input.'],
       all: ['Ask about reviewed tasks too.'],
+      ordering: ['cautious|interfaces', 'What the answer is for. Default: interfaces, if they have been written.'],
       ...CONFIG,
     },
     load: async () => (await import('../verbs/review.ts')).review,

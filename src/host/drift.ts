@@ -19,5 +19,5 @@ export function driftOf(
   const changed = drift(schedule, list, reviewHash);
   // A file that was given with --config and is gone leaves nothing to compare with.
   if (changed || (flags.config !== undefined && !statOf(resolve(feature.root, flags.config)))) return changed;
-  return settingsDrift(schedule, loadSettings(feature.root, flags).settings);
+  return settingsDrift(schedule, loadSettings(feature, flags).settings);
 }

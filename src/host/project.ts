@@ -137,16 +137,20 @@ const PREFIXES = new Map([
   ['kimi', '/skill:'],
 ]);
 
-/** How this project's coding agent spells a command such as `speckit.schedule.run`. */
-export function agentCommand(root: string, name: string): string {
-  let agent = '';
-  let separator = '-';
+/** The coding agent that Spec Kit set this project up for, and what it puts between the words of a command's name. */
+export function integrationOf(root: string): { agent: string; separator: string } {
   try {
     const stored = JSON.parse(readIfThere(join(root, '.specify', 'integration.json'))?.replace(/^\uFEFF/, '') ?? '{}');
-    agent = stored.default_integration ?? stored.integration ?? agent;
-    separator = stored.integration_settings?.[agent]?.invoke_separator ?? separator;
+    const agent = stored.default_integration ?? stored.integration ?? '';
+    return { agent, separator: stored.integration_settings?.[agent]?.invoke_separator ?? '-' };
   } catch {
-    // The file is Spec Kit's, and only the spelling of a hint depends on it.
+    // The file is Spec Kit's, and only hints and defaults depend on it.
+    return { agent: '', separator: '-' };
   }
+}
+
+/** How this project's coding agent spells a command such as `speckit.schedule.run`. */
+export function agentCommand(root: string, name: string): string {
+  const { agent, separator } = integrationOf(root);
   return (PREFIXES.get(agent) ?? '/') + name.replaceAll('.', separator);
 }

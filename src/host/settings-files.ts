@@ -1,8 +1,16 @@
 import { join, resolve } from 'node:path';
-import { combine, fromEnvironment, fromFile, fromText, type SettingsInForce } from '../settings/layers.ts';
+import { INTERFACES_FILE } from '../review/file-name.ts';
+import {
+  AGENT_SOURCE,
+  combine,
+  fromEnvironment,
+  fromFile,
+  fromText,
+  type SettingsInForce,
+} from '../settings/layers.ts';
 import { AGENT_DEFAULTS } from '../settings/schema.ts';
-import { readIfThere, readText, shown } from './files.ts';
-import { EXTENSION } from './project.ts';
+import { readIfThere, readText, shown, statOf } from './files.ts';
+import { EXTENSION, type Feature, integrationOf } from './project.ts';
 
 export const PROJECT_SETTINGS = '.specify/schedule/schedule-config.yml';
 export const SETTINGS_FILES = [`${EXTENSION}/schedule-config.yml`, PROJECT_SETTINGS, `${EXTENSION}/local-config.yml`];
@@ -20,9 +28,10 @@ const FLAG_KEYS: Record<string, string> = {
 
 /**
  * Defaults, then `--agent-defaults`, the project's files, `--config`, variables and the other flags.
- * `flags.config` is relative to the root.
+ * `flags.config` is relative to the root. Only with a feature can the ordering default to its interfaces.
  */
-export function loadSettings(root: string, flags: Record<string, string> = {}): SettingsInForce {
+export function loadSettings(place: string | Feature, flags: Record<string, string> = {}): SettingsInForce {
+  const root = typeof place === 'string' ? place : place.root;
   const files = SETTINGS_FILES.flatMap((name) => {
     const text = readIfThere(join(root, name));
     return text === undefined ? [] : [fromFile(text, shown(join(root, name)))];
@@ -39,6 +48,15 @@ export function loadSettings(root: string, flags: Record<string, string> = {}): 
   const given = Object.entries(FLAG_KEYS).flatMap(([flag, key]) =>
     flag in flags ? [fromText(`--${flag}`, key, flags[flag]!)] : [],
   );
-  const defaults = 'agent-defaults' in flags ? [{ name: '--agent-defaults', layer: AGENT_DEFAULTS }] : [];
-  return combine([...defaults, ...files, ...fromEnvironment(process.env), ...given]);
+  const agreed = typeof place !== 'string' && hasInterfaces(place);
+  const layer = { ...AGENT_DEFAULTS, ...(agreed && { ordering: 'interfaces' as const }) };
+  const defaults = 'agent-defaults' in flags ? [{ name: AGENT_SOURCE, layer }] : [];
+  return combine([...defaults, ...files, ...fromEnvironment(process.env), ...given], integrationOf(root).agent);
 }
+
+export const interfacesPathOf = ({ folder }: Feature) => join(folder, INTERFACES_FILE);
+export const hasInterfaces = (feature: Feature) => statOf(interfacesPathOf(feature))?.isFile() === true;
+
+/** Whether a review is for the plan that the agent commands would make with interfaces. */
+export const answersWithInterfaces = (feature: Feature, flags: Record<string, string>) =>
+  loadSettings(feature, { ...flags, 'agent-defaults': 'true' }).settings.ordering === 'interfaces';

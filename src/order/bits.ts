@@ -36,6 +36,11 @@ export class Bits {
     return this;
   }
 
+  meets({ words }: Bits): boolean {
+    for (let at = 0; at < words.length; at++) if ((this.words[at]! & words[at]!) !== 0) return true;
+    return false;
+  }
+
   equals({ words }: Bits): boolean {
     for (let at = 0; at < words.length; at++) if (this.words[at] !== words[at]) return false;
     return true;

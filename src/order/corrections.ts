@@ -4,10 +4,16 @@ import { withInstall } from './manifests.ts';
 /** What a review says about one task. Tasks are positions in the task list. */
 export interface Correction {
   needs: number[] | undefined;
+  /** Tasks that it must run, or read the output of. These waits add to the others. An answer with interfaces sets it. */
+  after: number[] | undefined;
+  /** Tasks that go to its lane. */
+  with: number[] | undefined;
   /** Tasks that neither a safeguard nor prose may add. */
   notNeeds: number[];
   writes: string[] | undefined;
   effort: number | undefined;
+  lines: number | undefined;
+  metByChecks: boolean | undefined;
   wholeTree: boolean | undefined;
   manual: boolean | undefined;
   checkOnly: boolean | undefined;
@@ -49,11 +55,11 @@ export function narrowed({ writes, checkOnly }: Task): string[] {
   return placed.filter((path) => !isFolder(path) || !(checkOnly || files.some((file) => file.startsWith(path))));
 }
 
-/** The tasks as the review corrects them. */
-export function corrected({ tasks }: TaskList, { entries }: Corrections): Task[] {
+/** The tasks as the review corrects them. `agreed` says that interfaces are, which narrows folders as a review does. */
+export function corrected({ tasks }: TaskList, { entries }: Corrections, agreed = false): Task[] {
   return tasks.map(withInstall).map((task, at) => {
     const { needs, writes, checkOnly, wholeTree = task.wholeTree, manual = task.manual } = entries.get(at) ?? {};
-    const named = needs ? narrowed({ ...task, checkOnly: checkOnly ?? task.checkOnly }) : task.writes;
+    const named = needs || agreed ? narrowed({ ...task, checkOnly: checkOnly ?? task.checkOnly }) : task.writes;
     const files = writes ?? (scaffolds(task) ? named.filter((path) => !isFolder(path)) : named);
     const changesNothing = writes?.length === 0 && !scaffolds(task);
     const reads = [

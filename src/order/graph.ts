@@ -2,9 +2,10 @@ import { basename } from 'node:path';
 import { type Diagnostic, Refusal } from '../diagnostic.ts';
 import type { Task, TaskList } from '../read/task-list.ts';
 import { Bits } from './bits.ts';
-import { claimsOf } from './claims.ts';
-import { type Corrections, corrected } from './corrections.ts';
+import { claimsOf, isFile } from './claims.ts';
+import { type Correction, type Corrections, corrected } from './corrections.ts';
 import { aroundNeeds, declared, standing } from './declared.ts';
+import { followWriting, isWriter, onlyRunsChecks, type Tie, tiesOf } from './interfaces.ts';
 import { positionCauses } from './position.ts';
 import { type Cause, Precedence } from './precedence.ts';
 import { safeguards } from './safeguards.ts';
@@ -15,6 +16,9 @@ export interface Graph {
   /** As the review corrects them. */
   tasks: Task[];
   order: Precedence;
+  /** With interfaces: what keeps tasks in one lane, and the tasks that are done when the checks pass. Else empty. */
+  ties: Tie[];
+  metByChecks: Set<number>;
   /** The file that a cause's line is in. */
   sourceOf(cause: Cause): string;
   warnings: Diagnostic[];
@@ -27,24 +31,14 @@ const MAX_CONTRADICTIONS = 10;
 
 /** Applies the ordering rules from the strongest to the weakest. An edge that would close a cycle gives way. */
 export function buildGraph(list: TaskList, review: Corrections, ordering: Ordering): Graph {
+  if (ordering === 'interfaces') return agreedGraph(list, review);
   const { tasks, claims } = claimsOf(corrected(list, review), list.repository, review.entries);
   const files = sameFile(tasks, list.file, claims);
-  const graph: Graph = {
-    tasks,
-    order: new Precedence(tasks.length),
-    sourceOf: (cause) => (cause.inReview ? review.file : list.file),
-    warnings: files.warnings,
-  };
   const notes = declared(list, 'note');
-  for (const cause of notes) {
-    const [other] = graph.order.add(cause);
-    if (other !== undefined) throw new Refusal(cycle(graph, cause, other));
-  }
-
-  const reviewed = [...review.entries].flatMap(([task, { needs, line }]): Cause[] => {
-    const on = new Bits(tasks.length, needs);
-    return needs ? [{ task, on, reason: 'reviewed', detail: 'the review says so', line, inReview: true }] : [];
-  });
+  const graph = graphOfNotes(tasks, notes, list, review);
+  graph.warnings.push(...files.warnings);
+  const reviewed = reviewedCauses(review, tasks, ({ needs, after }) => (after ? [...(needs ?? []), ...after] : needs));
+  const hasNeeds = [...review.entries.values()].some(({ needs }) => needs);
   const statements = declared(list, 'statement');
   const stated = statements.filter(({ prose }) => !prose);
   const prose = standing(
@@ -56,18 +50,90 @@ export function buildGraph(list: TaskList, review: Corrections, ordering: Orderi
     reviewed.length > 0 ? aroundNeeds(prose, [...notes, ...files.causes], reviewed, tasks.length) : [prose, []];
   const assumed = ordering === 'firm' ? [] : positionCauses({ ...list, tasks }, ordering === 'cautious');
   const weak =
-    reviewed.length > 0 && ordering !== 'firm'
+    hasNeeds && ordering !== 'firm'
       ? afterReview(tasks, review, [...notes, ...statements, ...files.causes], assumed)
       : assumed;
 
-  // A guess about a ticked task would only put the pending tasks around it in an order that nothing asks for.
+  const guess = guessing(tasks);
+  addInTurn(graph, [...stated, ...early, ...files.causes.map(guess), ...reviewed, ...late, ...weak.map(guess)]);
+  if (ordering !== 'firm')
+    isolateWholeTree(tasks, graph.order, (task) => review.entries.get(task)?.needs !== undefined);
+  return graph;
+}
+
+/** With interfaces agreed, only notes, the order on a file and the review's needs are left. */
+function agreedGraph(list: TaskList, review: Corrections): Graph {
+  const { entries } = review;
+  const read = claimsOf(corrected(list, review, true), list.repository, entries);
+  const isMet = (task: number) =>
+    entries.get(task)?.metByChecks ?? (!entries.get(task)?.writes?.length && onlyRunsChecks(read.tasks[task]!));
+  const met = new Set([...read.tasks.keys()].filter(isMet));
+  const tasks = read.tasks.map((task, at) =>
+    met.has(at) ? { ...task, writes: [], checkOnly: true, wholeTree: false, manual: false } : task,
+  );
+  const unordered = new Bits(tasks.length, met);
+  const real = (causes: Cause[]) =>
+    causes
+      .filter(({ task }) => !met.has(task))
+      .map((cause) => ({ ...cause, on: cause.on.copy().deleteAll(unordered) }));
+  const notes = real(declared(list, 'note'));
+  for (const { task, on } of notes) on.deleteAll(new Bits(tasks.length, entries.get(task)?.notNeeds));
+  // A folder does not hold up the files in it, and a task that follows the writing shares a file with nobody.
+  const claims = read.claims.map(({ paths, shared }, task) =>
+    isWriter(tasks[task]!) ? { paths: paths.filter(isFile), shared } : { paths: [], shared: [] },
+  );
+  const files = sameFile(tasks, list.file, claims).causes;
+  const graph = { ...graphOfNotes(tasks, notes, list, review), ties: tiesOf(tasks, review, files), metByChecks: met };
+  // Needs from a review without interfaces are mostly imports, so an answer with interfaces overrides them.
+  const needs = reviewedCauses(review, tasks, ({ needs, after }) => after ?? needs);
+  addInTurn(graph, [...real(needs), ...files.map(guessing(tasks))]);
+  const pending = [...tasks.keys()].filter((task) => !tasks[task]!.done && !met.has(task));
+  followWriting(tasks, graph.order, pending, true);
+  return graph;
+}
+
+/** A graph with the edges of the tasks' own notes, which never give way. */
+function graphOfNotes(tasks: Task[], notes: Cause[], list: TaskList, review: Corrections): Graph {
+  const graph: Graph = {
+    tasks,
+    order: new Precedence(tasks.length),
+    ties: [],
+    metByChecks: new Set(),
+    sourceOf: (cause) => (cause.inReview ? review.file : list.file),
+    warnings: [],
+  };
+  for (const cause of notes) {
+    const [other] = graph.order.add(cause);
+    if (other !== undefined) throw new Refusal(cycle(graph, cause, other));
+  }
+  return graph;
+}
+
+const reviewedCauses = (
+  { entries }: Corrections,
+  tasks: Task[],
+  needsOf: (entry: Correction) => number[] | undefined,
+) =>
+  [...entries].flatMap(([task, entry]): Cause[] => {
+    const on = new Bits(tasks.length, needsOf(entry));
+    const detail = 'the review says so';
+    return on.highest >= 0 ? [{ task, on, reason: 'reviewed', detail, line: entry.line, inReview: true }] : [];
+  });
+
+/** A guess about a ticked task would only put the pending tasks around it in an order that nothing asks for. */
+function guessing(tasks: Task[]): (cause: Cause) => Cause {
   const ticked = new Bits(
     tasks.length,
     [...tasks.keys()].filter((task) => tasks[task]!.done),
   );
-  const guess = (cause: Cause) => (ticked.has(cause.task) ? { ...cause, on: cause.on.copy().keepOnly(ticked) } : cause);
+  return (cause) => (ticked.has(cause.task) ? { ...cause, on: cause.on.copy().keepOnly(ticked) } : cause);
+}
+
+/** Adds causes, strongest first, and warns of those that give way. */
+function addInTurn(graph: Graph, causes: Cause[]): void {
+  const { tasks } = graph;
   const contradicted = new Set<number>();
-  for (const cause of [...stated, ...early, ...files.causes.map(guess), ...reviewed, ...late, ...weak.map(guess)]) {
+  for (const cause of causes) {
     const other = graph.order.add(cause).find((task) => !tasks[task]!.done);
     const tell =
       cause.reason === 'reviewed' || (contradicted.size < MAX_CONTRADICTIONS && !contradicted.has(cause.task));
@@ -75,9 +141,6 @@ export function buildGraph(list: TaskList, review: Corrections, ordering: Orderi
     contradicted.add(cause.task);
     graph.warnings.push(contradiction(graph, cause, other));
   }
-  if (ordering !== 'firm')
-    isolateWholeTree(tasks, graph.order, (task) => review.entries.get(task)?.needs !== undefined);
-  return graph;
 }
 
 /** What is left of the assumed edges once a review has replaced those into the tasks that it covers. */

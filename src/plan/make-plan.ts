@@ -12,6 +12,7 @@ import { roundsOf, storyEnds } from './rounds.ts';
 import type { Schedule } from './schedule.ts';
 import { checkSchedule } from './schedule-check.ts';
 import { namedBy } from './scope.ts';
+import { shareOut } from './share-out.ts';
 import { agentsOf, statsOf } from './stats.ts';
 import { requireTakers } from './team.ts';
 import { otherTeams, reviewFigures } from './what-if.ts';
@@ -52,7 +53,13 @@ export async function makePlan(request: PlanRequest): Promise<{ schedule: Schedu
 
   const limit = settings.solver.time_limit;
   const solver: Solver = (problem, share) => solve(problem, { timeLimit: limit && limit * share, onProgress });
-  const layout = await layOut(workload, solver);
+  const { walkthrough } = review;
+  const shared =
+    settings.ordering === 'interfaces'
+      ? await shareOut(workload, walkthrough !== undefined && !list.repository.has(walkthrough))
+      : undefined;
+  const layout = shared?.layout ?? (await layOut(workload, solver));
+  const clock = shared?.settings ?? settings;
   const efforts = effortsOf(layout.rounds, estimates, settings.token_unit);
   const { tasks, edges } = plannedTasks(workload, efforts);
   const rounds = roundsOf(layout.rounds, tasks, request.firstRound ?? 1);
@@ -63,13 +70,13 @@ export async function makePlan(request: PlanRequest): Promise<{ schedule: Schedu
   const agents = agentsOf(team, rounds, tasks);
   const stats = {
     ...statsOf(
-      settings,
+      clock,
       layout,
       planned.map((task) => tasks[task]!),
       agents,
     ),
     critical_path_effort: sum(critical.map((task) => efforts[task]!)),
-    ...(await otherTeams(workload, layout)),
+    ...(shared?.stats ?? (await otherTeams(workload, layout))),
   };
   const schedule: Schedule = {
     format: settings.ordering === 'interfaces' ? 3 : settings.handovers ? 2 : 1,
@@ -97,10 +104,17 @@ export async function makePlan(request: PlanRequest): Promise<{ schedule: Schedu
     ...(named && {
       scope: { only: flags.only!, tasks: idsOf(planned), added: idsOf(planned.filter((task) => !wanted.has(task))) },
     }),
-    stories: storyEnds(workload, { rounds, tasks }),
+    ...(shared?.writer && { walkthrough: { file: walkthrough!, agent_id: shared.writer.id } }),
+    stories: storyEnds({ ...workload, settings: clock }, { rounds, tasks }),
     critical_path: idsOf(critical),
     agents,
-    review: await reviewFigures(inputs, workload, layout, solver),
+    review: shared
+      ? {
+          reviewed: planned.filter((task) => review.entries.get(task)?.after).length,
+          pending: planned.length,
+          unreviewed_makespan: null,
+        }
+      : await reviewFigures(inputs, workload, layout, solver),
     stats,
     warnings: [
       ...(settings.ordering === 'loose' ? [LOOSE] : []),

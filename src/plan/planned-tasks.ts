@@ -31,6 +31,7 @@ export function plannedTasks(workload: Workload, efforts: number[]): Pick<Schedu
       manual: task.manual,
       whole_tree: task.wholeTree,
       check_only: task.checkOnly,
+      ...(graph.metByChecks.has(at) && { met_by_checks: true }),
       fails_until: redUntil[at]!,
       hash: task.hash,
       waits_for: waits,

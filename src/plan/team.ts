@@ -5,10 +5,12 @@ import type { Agent, Objective } from '../solve/problem.ts';
 import { type Estimate, unitsFor } from './effort.ts';
 
 /** The portfolio, or else identical workers, which are a portfolio too. */
-export function teamOf({ agents, workers, max_tasks_per_worker, handovers }: Settings): AgentSettings[] {
+export function teamOf({ agents, workers, max_tasks_per_worker, handovers, ordering }: Settings): AgentSettings[] {
   if (agents.length > 0)
     return agents.map((agent) =>
-      handovers && !agent.kappa && !agent.context_budget ? { ...agent, kappa: HANDOVER_CAP } : agent,
+      handovers && ordering !== 'interfaces' && !agent.kappa && !agent.context_budget
+        ? { ...agent, kappa: HANDOVER_CAP }
+        : agent,
     );
   return Array.from({ length: workers }, (_, at) => ({
     ...workerNamed(`worker-${at + 1}`),

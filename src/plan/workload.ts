@@ -11,6 +11,7 @@ import { type Flight, flightOf, type InFlight } from './in-flight.ts';
 import { withNeeds } from './scope.ts';
 import { ranksOf } from './stories.ts';
 import { objectiveOf, teamOf, toAgent } from './team.ts';
+import { linesOf, onTeamClock, TOKENS_PER_LINE } from './team-clock.ts';
 
 export interface Inputs extends InFlight {
   list: TaskList;
@@ -34,13 +35,26 @@ export interface Workload {
 }
 
 export function workloadOf(inputs: Inputs): Workload {
-  const { list, review, settings, named } = inputs;
+  const { list, review, named } = inputs;
+  const agreed = inputs.settings.ordering === 'interfaces';
+  const settings = agreed ? onTeamClock(inputs.settings) : inputs.settings;
   const graph = buildGraph(list, review, settings.ordering);
   const estimate = estimator(settings);
-  const estimates = graph.tasks.map((task, at) => estimate(task, review.entries.get(at)?.effort));
+  const guessed = agreed ? linesOf(graph.tasks, settings, list.repository) : [];
+  const estimates = graph.tasks.map((task, at): Estimate => {
+    const { effort, lines } = review.entries.get(at) ?? {};
+    const own = estimate(task, effort);
+    if (graph.metByChecks.has(at)) return { ...own, tokens: 1, skill: null };
+    // Lines are on the scale of the team's clock, beside which a task of the other orderings is far larger.
+    if (effort !== undefined || !agreed) return own;
+    const tokens = Math.max(1, (lines ?? guessed[at]!) * TOKENS_PER_LINE);
+    return { ...own, tokens, ...(lines !== undefined && { complexity: 'given' }) };
+  });
   const team = teamOf(settings);
   const flight = flightOf(inputs, { graph, estimates, team, settings });
-  const scope = named && new Set(withNeeds(graph, named));
+  // A part must pass the checks, so it includes what it may import, though it does not wait for that.
+  const wanted = named && agreed ? withNeeds(buildGraph(list, review, 'cautious'), named) : named;
+  const scope = wanted && new Set(withNeeds(graph, wanted));
   const placed = new Set(flight.lanes.flatMap((lane) => lane.tasks));
   const open = graph.order
     .sequence()

@@ -25,7 +25,8 @@ function cost(amount: number): string {
   return amount > 0 && amount < 0.01 ? String(Number(amount.toPrecision(2))) : amount.toFixed(2);
 }
 
-export function estimateNote({ stats }: Schedule): string {
+export function estimateNote({ stats, format }: Schedule): string {
+  if (format === 3) return 'Times and speed-ups are estimates from the lines to be written, not clock time.';
   return stats.seconds_per_unit === null
     ? 'Times and speed-ups are estimates from units of effort, not clock time. An ordinary task is 35 units by default.'
     : `Times and speed-ups are estimates, not clock time. Minutes assume ${Number(stats.seconds_per_unit.toPrecision(3))} s per unit of effort.`;
@@ -33,6 +34,10 @@ export function estimateNote({ stats }: Schedule): string {
 
 export function statusNote(schedule: Schedule): string {
   const { gap, lower_bound, objective_value, declined_speedup } = schedule.stats;
+  if (schedule.format === 3)
+    return gap === 0
+      ? 'no other sharing of these groups of tasks is better'
+      : `gap ${Math.ceil(rounded(gap * 1000, 6)) / 10}% on the largest share of the work`;
   const onTime = objective_value === undefined;
   const paused =
     schedule.settings.checkpoints || (schedule.format === 2 && plannedOf(schedule).some((task) => task.manual));
@@ -65,7 +70,8 @@ export function subagentsNote({ rounds }: Schedule): string {
   return `${widths.some((width) => width < most) ? 'up to ' : ''}${count(most, 'subagent')}${handsOver ? ' that hand work to each other' : ''}`;
 }
 
-export function launchCost({ stats }: Schedule): string {
+export function launchCost({ stats, format }: Schedule): string {
+  if (format === 3 && stats.launches > 1) return 'a team makes about three times the tool calls of one agent';
   const tokens = (launches: number) => String(launches * LAUNCH_TOKENS).replace(/\B(?=(?:\d{3})+$)/g, ',');
   return `roughly ${tokens(stats.launches)} tokens besides the tasks, if a subagent reads ${tokens(1)} to get started`;
 }
@@ -74,7 +80,7 @@ export const timeFigure = (schedule: Schedule): Figure => ({
   label: 'Estimated time',
   value: duration(schedule.stats.barrier_makespan, schedule),
   note:
-    schedule.format === 2 && schedule.stats.launches === 1
+    schedule.stats.launches === 1
       ? 'if every estimate holds'
       : `if every estimate holds; one agent takes ${duration(schedule.stats.sequential_duration, schedule)}`,
 });

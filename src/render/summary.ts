@@ -1,10 +1,12 @@
 import { describe } from '../diagnostic.ts';
 import { type Schedule, WORTHWHILE } from '../plan/schedule.ts';
+import type { Check } from '../settings/schema.ts';
 import { count, percent, some, someLines } from '../wording.ts';
 import { shorten } from './escape.ts';
 import {
   agentRows,
   costFigure,
+  duration,
   estimateNote,
   expectedOf,
   launchCost,
@@ -21,8 +23,8 @@ const NOTICEABLE = 1.03;
 const row = (label: string, text: string) => `${label.padEnd(11)}${text}`;
 const launches = (amount: number) => count(amount, 'launch', 'launches');
 
-/** The plan in a screenful. */
-export function summaryOf(schedule: Schedule, verbose: boolean): (string | false)[] {
+/** The plan in a screenful. The checks are shown whole, since they run with the user's rights. */
+export function summaryOf(schedule: Schedule, verbose: boolean, checks: Check[] = []): (string | false)[] {
   const { feature, tasks, rounds, stats, settings, scope } = schedule;
   const warnings =
     schedule.warnings.length === 0
@@ -43,11 +45,14 @@ export function summaryOf(schedule: Schedule, verbose: boolean): (string | false
     return [`${feature}: ${what}, so there is nothing to plan.`, outside > 0 && `${later}.`, ...warnings];
   }
 
-  const byId = new Map(tasks.map((task) => [task.id, task]));
   const manual = planned.filter((task) => task.manual).map((task) => task.id);
   const cost = costFigure(schedule);
   const time = timeFigure(schedule);
   const first = rounds[0]!.round;
+  const alone = stats.launches === 1 && !settings.portfolio;
+  const agreed = settings.ordering === 'interfaces';
+  const allowance = `${agreed ? `the ${duration(stats.round_overhead, schedule)} of agreeing, launching and checking, and for ` : ''}tasks that run long or short`;
+  const met = planned.filter((task) => task.met_by_checks).map((task) => task.id);
   return [
     `${feature}: ${schedule.status} (${statusNote(schedule)})`,
     row('Tasks', `${planned.length} to do${ticked > 0 ? `, ${ticked} ticked` : ''}`),
@@ -55,15 +60,17 @@ export function summaryOf(schedule: Schedule, verbose: boolean): (string | false
     !!scope?.added.length &&
       row('Added', `${some(scope.added, verbose ? Infinity : 20)}, needed by what you asked for`),
     row('Rounds', `${rounds.length}${first > 1 ? `, from round ${first}` : ''}, with ${subagentsNote(schedule)}`),
-    row(
-      'Speed-up',
-      `about ${times(expectedOf(schedule))} against one agent, allowing for tasks that run long or short`,
-    ),
+    !alone && row('Speed-up', `about ${times(expectedOf(schedule))} against one agent, allowing for ${allowance}`),
     row('Time', `${time.value} ${time.note}`),
-    row('Launches', `${stats.launches}: ${launchCost(schedule)}`),
-    !!stats.other_workers?.length && row('Subagents', otherTeamsLine(schedule)),
+    stats.launches > 1 && row('Launches', `${stats.launches}: ${launchCost(schedule)}`),
+    !alone && !!stats.other_workers?.length && row('Subagents', otherTeamsLine(schedule)),
     !!schedule.stories?.length && row('Complete', storiesLine(schedule)),
-    row('Review', reviewLine(schedule)),
+    !agreed && row('Review', reviewLine(schedule)),
+    ...checks.map(({ run, in: folder }, at) =>
+      row(at === 0 ? 'Checks' : '', `${[run].flat().join(' ')}${folder ? ` (in ${folder})` : ''}`),
+    ),
+    agreed && checks.length === 0 && row('Checks', 'none is named, so nothing tries the parts together'),
+    met.length > 0 && row('Met', `${some(met)}: by the checks`),
     cost !== undefined && row('Cost', `${cost.value} ${cost.note}`),
     ...agentRows(schedule).map(({ id, model, launches: own, load, cost: price }) =>
       row('Agent', `${id}${model && ` (${model})`}: ${load} in ${launches(own)}${price && `, cost ${price}`}`),
@@ -73,13 +80,31 @@ export function summaryOf(schedule: Schedule, verbose: boolean): (string | false
     estimateNote(schedule),
     smallGain(schedule),
     '',
+    ...(agreed ? laneLines(schedule) : chainLines(schedule, verbose)),
+    ...warnings,
+  ];
+}
+
+function chainLines(schedule: Schedule, verbose: boolean): string[] {
+  const { tasks, stats } = schedule;
+  const byId = new Map(tasks.map((task) => [task.id, task]));
+  return [
     `Longest chain: ${count(schedule.critical_path.length, 'task')}, ${percent(stats.critical_path_effort / stats.total_effort)} of the effort`,
     ...someLines(
       schedule.critical_path.map((id) => `${id} ${shorten(byId.get(id)!.description, 90)}`),
       verbose ? Infinity : 10,
     ),
-    ...warnings,
   ];
+}
+
+function laneLines({ rounds, walkthrough }: Schedule): string[] {
+  const lines = rounds.flatMap(({ round, lanes }, at) =>
+    lanes.map(({ agent_id: id, tasks }) => {
+      const also = at === rounds.length - 1 && walkthrough?.agent_id === id ? `; also ${walkthrough.file}` : '';
+      return `${rounds.length > 1 ? `round ${round}, ` : ''}${id}: ${some(tasks, 10)}${also}`;
+    }),
+  );
+  return ['Who does what:', ...someLines(lines, 12)];
 }
 
 const reviewHelps = (schedule: Schedule) => (schedule.review.likely_speedup ?? 0) > expectedOf(schedule) * NOTICEABLE;
@@ -92,7 +117,7 @@ function smallGain(schedule: Schedule): string | false {
   if (expectedOf(schedule) >= WORTHWHILE) return false;
   if (agents.every((agent) => agent.speed_factor < 1) && expectedOf(schedule) < 1)
     return `${lead}, and every launch costs tokens: one agent of normal speed would be faster.`;
-  if (stats.launches === 1) return `${lead}, so one agent does it all.`;
+  if (stats.launches === 1) return schedule.settings.workers > 1 && `${lead}, so one agent does it all.`;
   const hint = format === 1 ? '\nWith --handovers, subagents stay and are launched less often.' : '';
   return `${lead}, and every launch costs tokens: one agent working down the list is ${expectedOf(schedule) < 0.95 ? 'faster' : 'about as fast'}.${hint}`;
 }

@@ -6,7 +6,7 @@ import { checked, checkedYaml, mapping, parseYaml } from '../yaml-file.ts';
 import { ENTRY_KEYS, fileOf, ids as idList } from './entry.ts';
 
 const answerSchema = mapping({ ...ENTRY_KEYS, needed_by: ENTRY_KEYS.needs, stamp: v.optional(v.unknown()) });
-const ID_KEYS = ['needs', 'not_needs', 'needed_by'] as const;
+const ID_KEYS = ['needs', 'after', 'with', 'not_needs', 'needed_by'] as const;
 
 export type AnswerEntry = Omit<v.InferOutput<typeof answerSchema>, 'stamp'> & { line: number };
 
@@ -39,8 +39,15 @@ function parseAnswer(text: string, file: string) {
 /**
  * Reads an agent's answer to a worksheet. It returns every fault that it can find together with the entries that are
  * sound, so that the caller can add the cycles and the agent can mend all in one go.
+ * With `agreed` interfaces it covers every `asked` task, named or not, and its `needs` are stored as `after`.
  */
-export function readAnswer(text: string, file: string, { tasks, index, declarations }: TaskList, asked: number[]) {
+export function readAnswer(
+  text: string,
+  file: string,
+  { tasks, index, declarations }: TaskList,
+  asked: number[],
+  agreed = false,
+) {
   const { rows, commands, dismiss, dismissLine } = parseAnswer(text, file);
   const errors: Diagnostic[] = [];
   const entries = new Map<number, AnswerEntry>();
@@ -61,7 +68,7 @@ export function readAnswer(text: string, file: string, { tasks, index, declarati
     const lists = ID_KEYS.flatMap((name) => {
       const words = v.safeParse(idList, value[name]);
       if (!words.success) return [];
-      if (own.length === 1 && words.output.some((word) => index.find(word) === own[0]))
+      if (own.length === 1 && name !== 'with' && words.output.some((word) => index.find(word) === own[0]))
         fault('cycle', `${key} lists itself under ${name}.`, 'Remove it.');
       return [
         {
@@ -90,9 +97,18 @@ export function readAnswer(text: string, file: string, { tasks, index, declarati
     }
   }
 
+  for (const task of agreed ? new Set([...asked, ...entries.keys()]) : []) {
+    const {
+      needs,
+      after = needs ?? (asked.includes(task) ? [] : undefined),
+      ...rest
+    } = entries.get(task) ?? { line: 1 };
+    entries.set(task, { ...rest, after });
+  }
+
   const leftOut = (line: number, message: string, fix: string) =>
     errors.push({ code: 'left-out', file, line, message, fix });
-  for (const task of asked) {
+  for (const task of agreed ? [] : asked) {
     const entry = entries.get(task);
     if (entry && !entry.needs && !faulty.has(task))
       leftOut(entry.line, `${tasks[task]!.id} has no needs.`, 'Write [] if it needs nothing.');
@@ -117,5 +133,5 @@ export function readAnswer(text: string, file: string, { tasks, index, declarati
       });
     return found;
   });
-  return { entries, dismissed, commands, errors };
+  return { entries, dismissed, commands, agreed, errors };
 }

@@ -17,9 +17,13 @@ const projectPath = v.pipe(
 /** What a review may say about one task. */
 export const ENTRY_KEYS = {
   needs: v.optional(ids),
+  after: v.optional(ids),
+  with: v.optional(ids),
   not_needs: v.optional(ids),
   writes: v.optional(listOf(projectPath)),
   effort: v.optional(numberFrom(1, 1_000_000, true)),
+  lines: v.optional(numberFrom(0, 1_000_000, true)),
+  met_by_checks: v.optional(yesOrNo),
   whole_tree: v.optional(yesOrNo),
   manual: v.optional(yesOrNo),
   check_only: v.optional(yesOrNo),

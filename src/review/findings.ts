@@ -2,17 +2,22 @@ import type { Diagnostic } from '../diagnostic.ts';
 import { Bits } from '../order/bits.ts';
 import { type Graph, hops } from '../order/graph.ts';
 import { writesUnknown } from '../order/position.ts';
-import type { AnswerEntry } from './answer.ts';
+import type { Answer } from './answer.ts';
 import type { Review } from './review.ts';
 
 const FIX =
   'Drop one of the reviewed needs, or correct `writes` if the tasks do not share that file. If a note on a task is what is wrong, drop your need and tell the user.';
 
 /** The needs that the graph had to refuse, where the answer has a part in the cycle. */
-export function cyclesOf(graph: Graph, merged: Review, answer: Map<number, AnswerEntry>, file: string): Diagnostic[] {
+export function cyclesOf(
+  graph: Graph,
+  merged: Review,
+  { entries: answer, agreed }: Answer,
+  file: string,
+): Diagnostic[] {
   const { tasks, order } = graph;
-  return [...merged.entries].flatMap(([task, { needs = [] }]) =>
-    needs.flatMap((need) => {
+  return [...merged.entries].flatMap(([task, { needs = [], after }]) =>
+    (agreed ? (after ?? needs) : needs).flatMap((need) => {
       if (!order.precedes(task, need)) return [];
       const members = [task, ...order.chain(task, need).map((hop) => hop.cause.task)];
       const entry = members.map((member) => answer.get(member)).find(Boolean);

@@ -17,7 +17,7 @@ const shortest = (check: Check) => (check.in === undefined && typeof check.run =
 export function mergeAnswer(
   text: string | undefined,
   file: string,
-  { entries: answer, dismissed, commands }: Answer,
+  { entries: answer, dismissed, commands, agreed }: Answer,
   { tasks, index, declarations }: TaskList,
 ): string {
   // A file of nothing but comments has no node to hold them.
@@ -41,7 +41,7 @@ export function mergeAnswer(
   for (const [task, given] of [...answer].sort(([a], [b]) => a - b)) {
     const before = old.get(task)?.entry ?? {};
     const peoples = peoplesPart(before);
-    if (peoples.needs) continue;
+    if (peoples.needs && !agreed) continue;
     const path = ['tasks', keyOf(task)];
     ensureMapping(document, path, true);
     const keys = Object.keys(ENTRY_KEYS) as EntryKey[];
@@ -57,7 +57,7 @@ export function mergeAnswer(
   }
   for (const [task, { needed_by = [] }] of answer) {
     for (const other of needed_by) {
-      const path = ['tasks', keyOf(index.find(other)!), 'needs'];
+      const path = ['tasks', keyOf(index.find(other)!), agreed ? 'after' : 'needs'];
       const needs = document.getIn(path);
       const { id } = tasks[task]!;
       if (isSeq(needs) && !needs.toJSON().includes(id)) needs.add(id);

@@ -8,6 +8,8 @@ import { REVIEW_FILE } from './file-name.ts';
 export interface Review extends Corrections {
   /** Of what the file says, layout and comments aside. */
   sha256: string | null;
+  /** The file of the walk-through, if one is asked for. */
+  walkthrough?: string;
   warnings: Diagnostic[];
 }
 
@@ -41,12 +43,17 @@ export function parseReview(text: string, file: string) {
 export const peoplesPart = (entry: StoredEntry): StoredEntry =>
   entry.stamp === undefined ? entry : Object.fromEntries((entry.kept ?? []).map((key) => [key, entry[key]]));
 
+/** The pending tasks that no answer with interfaces covers, or not for their present text. */
+export const unanswered = ({ tasks }: TaskList, { entries }: Review) =>
+  tasks.flatMap((task, at) => (task.done || entries.get(at)?.after ? [] : [at]));
+
 /** Reads schedule.deps.yml against the task list. With `peopleOnly`, what `review --accept` stored is left out. */
 export function readReview(text: string, file: string, { tasks, index }: TaskList, peopleOnly = false): Review {
-  const { yaml, stored, dismiss, sha256 } = parseReview(text, file);
-  const review = { ...noReview(file), sha256, dismissed: peopleOnly ? [] : dismiss };
+  const { yaml, stored, dismiss, sha256, walkthrough } = parseReview(text, file);
+  const review = { ...noReview(file), sha256, walkthrough: walkthrough?.file, dismissed: peopleOnly ? [] : dismiss };
   const positions = (ids: string[]) => ids.flatMap((other) => index.expand(other).tasks);
-  const unknownIn = (ids: string[] = []) => ids.flatMap((other) => index.expand(other).unknown);
+  const unknownIn = ({ needs = [], after = [], with: mates = [] }: StoredEntry) =>
+    [...needs, ...after, ...mates].flatMap((other) => index.expand(other).unknown);
   const errors: Diagnostic[] = [];
   const outdated: { id: string; line: number }[] = [];
   const mentioned = new Set<number>();
@@ -65,21 +72,26 @@ export function readReview(text: string, file: string, { tasks, index }: TaskLis
       if (whole.stamp === undefined) unknown(id, `${id} is not a task.`);
       continue;
     }
-    mentioned.add(task);
+    // An answer with interfaces did not look for imports, so it cannot have ruled the task out as one.
+    if (whole.needs || !whole.after) mentioned.add(task);
     // What a ticked task needed does not change when it is reworded.
     const fits = tasks[task]!.done
       ? whole.stamp !== undefined
-      : whole.stamp === tasks[task]!.hash && unknownIn(whole.needs).length === 0;
+      : whole.stamp === tasks[task]!.hash && unknownIn(whole).length === 0;
     const stamped = fits && !peopleOnly;
     if (whole.stamp !== undefined && !fits && !peopleOnly) outdated.push({ id, line });
     const entry = stamped ? whole : peoplesPart(whole);
-    for (const need of stamped ? [] : unknownIn(entry.needs))
-      unknown(need, `${id} needs ${need}, which is not a task.`);
+    for (const need of stamped ? [] : unknownIn(entry)) unknown(need, `${id} needs ${need}, which is not a task.`);
     review.entries.set(task, {
       needs: entry.needs && positions(entry.needs),
+      // What a person says that a task needs holds under every ordering.
+      after: entry.after && positions([...entry.after, ...(peoplesPart(whole).needs ?? [])]),
+      with: entry.with && positions(entry.with),
       notNeeds: positions(entry.not_needs ?? []),
       writes: entry.writes,
       effort: entry.effort,
+      lines: entry.lines,
+      metByChecks: entry.met_by_checks,
       wholeTree: entry.whole_tree,
       manual: entry.manual,
       checkOnly: entry.check_only,

@@ -4,9 +4,11 @@ import {
   COMPLEXITIES,
   DEFAULTS,
   HANDOVER_CAP,
+  INTERFACE_WORKERS,
   type Layer,
   layerSchema,
   type Settings,
+  SUBAGENT_LIMITS,
   UNUSED_SOLVER_KEYS,
 } from './schema.ts';
 
@@ -22,6 +24,8 @@ export interface SettingsInForce {
   sources: Record<string, string>;
   notes: Diagnostic[];
 }
+
+export const AGENT_SOURCE = '--agent-defaults';
 
 export const fromFile = (text: string, file: string): Source => ({
   name: file,
@@ -55,8 +59,8 @@ export function fromEnvironment(environment: Record<string, string | undefined>)
     });
 }
 
-/** Lays the sources over the defaults; the last one wins. */
-export function combine(sources: Source[]): SettingsInForce {
+/** Lays the sources over the defaults; the last one wins. `agent` is the project's coding agent. */
+export function combine(sources: Source[], agent = ''): SettingsInForce {
   const settings = structuredClone(DEFAULTS);
   const origins: Record<string, string> = {};
   const unused = new Set<string>();
@@ -89,10 +93,22 @@ export function combine(sources: Source[]): SettingsInForce {
       settings.complexity_verbs[key] = settings.complexity_verbs[key].filter((verb) => !moved.includes(verb));
     assign(settings.complexity_verbs, complexity_verbs, 'complexity_verbs.');
   }
-  if (settings.ordering === 'interfaces') settings.handovers = true;
-  if (settings.handovers && !origins.max_tasks_per_worker) settings.max_tasks_per_worker = HANDOVER_CAP;
-
   const notes: Diagnostic[] = [];
+  if (settings.ordering === 'interfaces' && origins.handovers && !settings.handovers) {
+    settings.ordering = 'cautious';
+    const message = `${origins.handovers} turns hand-overs off, so the plan has plain rounds and cautious ordering.`;
+    if (origins.ordering !== AGENT_SOURCE) notes.push({ code: 'plain-rounds', message });
+    delete origins.ordering;
+  }
+  if (settings.ordering === 'interfaces') {
+    settings.handovers = true;
+    if (!origins.workers) settings.workers = Math.min(INTERFACE_WORKERS, SUBAGENT_LIMITS.get(agent) ?? Infinity);
+    if (origins.max_tasks_per_worker === AGENT_SOURCE) settings.max_tasks_per_worker = 0;
+    if (settings.solver.objective !== 'lexicographic') {
+      const message = `With interfaces the work is shared for time alone, so the objective ${settings.solver.objective} is not used.`;
+      notes.push({ code: 'unused-objective', message, fix: 'To plan for it, give --ordering cautious.' });
+    }
+  } else if (settings.handovers && !origins.max_tasks_per_worker) settings.max_tasks_per_worker = HANDOVER_CAP;
   if (unused.size > 0) {
     const message = `These settings of the Python extension have no effect here: ${[...unused].join(', ')}.`;
     notes.push({ code: 'unused-settings', message, fix: 'You can delete them.' });

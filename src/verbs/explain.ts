@@ -28,7 +28,7 @@ export const explain: Run = async (call) => {
   const graph = buildGraph(
     list,
     loadReview(feature, list, 'no-review' in flags),
-    loadSettings(feature.root, flags).settings.ordering,
+    loadSettings(feature, flags).settings.ordering,
   );
   if (second !== undefined && second !== first) return whyOrdered(graph, first, second);
 

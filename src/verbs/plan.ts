@@ -1,12 +1,13 @@
 import { basename, dirname, relative, resolve } from 'node:path';
-import { describe, misuse } from '../diagnostic.ts';
+import { describe, misuse, Refusal } from '../diagnostic.ts';
+import { loadChecks } from '../host/checks.ts';
 import { driftOf } from '../host/drift.ts';
 import { shown, slashed } from '../host/files.ts';
 import { writeOutputs } from '../host/outputs.ts';
 import { findPlanned, planPathOf } from '../host/plan-files.ts';
 import { agentCommand, type Feature, findFeature } from '../host/project.ts';
 import { loadState } from '../host/run-store.ts';
-import { loadSettings } from '../host/settings-files.ts';
+import { hasInterfaces, interfacesPathOf, loadSettings } from '../host/settings-files.ts';
 import { loadReview, loadTasks } from '../host/task-files.ts';
 import { describeChanges, moves, taskChanges } from '../plan/changes.ts';
 import { packed } from '../plan/groups.ts';
@@ -82,8 +83,16 @@ async function solveAndWrite(
 ): Promise<{ outcome: Outcome; schedule: Schedule; inFlight: string[] }> {
   const folder = call.values.out ? outFolder(call.values.out) : defaultFolder;
   const flags = { ...earlierFlags, ...planFlags(call, feature.root) };
-  const { settings, notes } = loadSettings(feature.root, flags);
+  const { settings, notes } = loadSettings(feature, flags);
   const { markdown, list } = loadTasks(feature);
+  if (settings.ordering === 'interfaces' && !hasInterfaces(feature))
+    throw new Refusal({
+      code: 'missing-file',
+      file: shown(interfacesPathOf(feature)),
+      message: 'The ordering `interfaces` needs this file, with the names and signatures that the parts share.',
+      fix: `Write it, or have ${agentCommand(feature.root, 'speckit.schedule.run')} do so, or give --ordering cautious.`,
+    });
+  const checks = loadChecks(feature, flags);
   const state = loadState(feature);
   const run = runContext(state, 'only' in call.values);
   const { schedule, log } = await makePlan({
@@ -113,10 +122,14 @@ async function solveAndWrite(
   const verbose = call.switches.has('verbose');
   const target = folder === feature.folder ? (call.path ?? call.values.feature) : shown(planPathOf(folder));
   const elsewhere = target ? ` ${target}` : '';
+  const running = new Set(run.inFlight.flatMap((lane) => lane.tasks));
+  // A run that is under way takes up the new plan by itself.
   const next =
-    schedule.rounds.length > 0 ? agentCommand(feature.root, 'speckit.schedule.implement') + elsewhere : undefined;
+    schedule.rounds.length > 0 && running.size === 0
+      ? agentCommand(feature.root, 'speckit.schedule.implement') + elsewhere
+      : undefined;
   const lines = [
-    ...summaryOf(schedule, verbose),
+    ...summaryOf(schedule, verbose, checks),
     ...(verbose ? ['Solver:', ...someLines(log, Infinity)] : []),
     '',
     ...written.warnings.map(describe),
@@ -124,7 +137,7 @@ async function solveAndWrite(
       written.files.map((file) => shown(file)),
       6,
     )}`,
-    next && `Next: ${next}`,
+    next ? `Next: ${next}` : running.size > 0 && 'The run that is under way goes on with this plan.',
   ];
   const json = {
     ...packed(stored),
@@ -133,7 +146,6 @@ async function solveAndWrite(
     next: next ?? null,
     ...(verbose && { solver_log: log }),
   };
-  const running = new Set(run.inFlight.flatMap((lane) => lane.tasks));
   const inFlight = schedule.rounds[0]?.lanes.flatMap((lane) => lane.tasks.filter((id) => running.has(id))) ?? [];
   return { outcome: { lines, json }, schedule, inFlight };
 }

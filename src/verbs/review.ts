@@ -4,7 +4,7 @@ import { readArgument, readIfThere, shown, statOf, writeText } from '../host/fil
 import { planPathOf } from '../host/plan-files.ts';
 import { type Feature, findFeature } from '../host/project.ts';
 import { makeRunsFolder } from '../host/run-store.ts';
-import { loadSettings } from '../host/settings-files.ts';
+import { answersWithInterfaces, loadSettings } from '../host/settings-files.ts';
 import { loadReview, loadTasks, sourceFiles } from '../host/task-files.ts';
 import { buildGraph } from '../order/graph.ts';
 import { estimator, unitsFor } from '../plan/effort.ts';
@@ -12,7 +12,7 @@ import type { Task, TaskList } from '../read/task-list.ts';
 import { readAnswer } from '../review/answer.ts';
 import { cyclesOf, keptBySafeguards, withoutFiles } from '../review/findings.ts';
 import { mergeAnswer } from '../review/merge.ts';
-import { readReview } from '../review/review.ts';
+import { readReview, unanswered } from '../review/review.ts';
 import { unreviewed, worksheetOf } from '../review/worksheet.ts';
 import { worksheetText } from '../review/worksheet-text.ts';
 import { count, some, someLines } from '../wording.ts';
@@ -66,21 +66,22 @@ function ask(call: Call, feature: Feature, list: TaskList): Outcome {
 
 function accept(call: Call, feature: Feature, list: TaskList, answerPath: string): Outcome {
   const file = shown(feature.review);
-  const asked = unreviewed(list, loadReview(feature, list));
-  const answer = readAnswer(readArgument(answerPath), answerPath, list, asked);
+  const agreed = answersWithInterfaces(feature, planFlags(call, feature.root));
+  const asked = (agreed ? unanswered : unreviewed)(list, loadReview(feature, list));
+  const answer = readAnswer(readArgument(answerPath), answerPath, list, asked, agreed);
   const { entries, errors } = answer;
   const text = mergeAnswer(readIfThere(feature.review), file, answer, list);
   const merged = readReview(text, file, list);
-  const stated = buildGraph(list, merged, 'firm');
-  errors.push(...cyclesOf(stated, merged, entries, answerPath));
+  const stated = buildGraph(list, merged, agreed ? 'interfaces' : 'firm');
+  errors.push(...cyclesOf(stated, merged, answer, answerPath));
   if (errors.length > 0) throw new Refusal(errors.sort((a, b) => a.line! - b.line!));
   writeText(feature.review, text);
 
   const own = [...entries.keys()]
     .filter((task) => merged.entries.get(task)?.stamped === false)
     .map((task) => list.tasks[task]!.id);
-  const kept = keptBySafeguards(buildGraph(list, merged, 'cautious'), stated, [...entries.keys()]);
-  const unplaced = withoutFiles(stated, [...entries.keys()]);
+  const kept = agreed ? [] : keptBySafeguards(buildGraph(list, merged, 'cautious'), stated, [...entries.keys()]);
+  const unplaced = agreed ? [] : withoutFiles(stated, [...entries.keys()]);
   const overruled = stated.warnings.filter(({ code }) => code === 'prose-overruled').map(({ message }) => message);
   const next = call.command('plan');
   return {
@@ -88,10 +89,11 @@ function accept(call: Call, feature: Feature, list: TaskList, answerPath: string
       `Stored the review of ${count(entries.size - own.length, 'task')} in ${file}.`,
       own.length > 0 && `Left as a person wrote them: ${some(own)}.`,
       ...someLines(overruled, 5),
-      kept.length > 0 && 'These waits are added, since reviews tend to miss their kind. Leave them as they are:',
+      kept.length > 0 &&
+        'These waits are added, since reviews tend to miss their kind. If one is wrong, give its task `not_needs` and accept again:',
       ...someLines(
-        kept.map(({ task, waits_for, detail }) => `${task} waits for ${some(waits_for, 6)}: ${detail}`),
-        10,
+        kept.map(({ task, waits_for, detail }) => `${task} waits for ${waits_for.join(', ')}: ${detail}`),
+        Infinity,
       ),
       unplaced.length > 0 &&
         `No file is known for ${some(unplaced, 200)}, so another subagent could write the same one. Add \`writes\` to the answer and accept it again before you plan.`,

@@ -1,0 +1,57 @@
+import { Bits } from '../order/bits.ts';
+import { sum } from '../solve/numbers.ts';
+import type { Step } from '../solve/problem.ts';
+import { unitsFor } from './effort.ts';
+import type { PlacedLane } from './lanes.ts';
+import type { Workload } from './workload.ts';
+
+/** A lane that may have work besides its tasks, in time units: the walk-through. */
+export type SharedLane = PlacedLane & { extra?: number };
+
+/**
+ * Plays a round as the loop runs it: an idle lane is given every task of its own that waits for no other lane. Installs
+ * come first in a step, and the tasks that the checks meet come after everything.
+ */
+export function inSteps({ graph, estimates, settings }: Workload, lanes: SharedLane[]): PlacedLane[] {
+  const { tasks, order, metByChecks } = graph;
+  const members = lanes.flatMap((lane) => lane.tasks);
+  const first = new Bits(tasks.length);
+  for (const task of members) if (tasks[task]!.installs) first.add(task).addAll(order.ancestors[task]!);
+  const unwritten = new Bits(tasks.length, members);
+  const playing = lanes.map((lane) => {
+    const own = new Bits(tasks.length, lane.tasks);
+    // In the order of the list, as far as the edges allow.
+    const inTurn = new Set<number>();
+    const place = (task: number) => {
+      if (inTurn.has(task)) return;
+      for (const need of order.ancestors[task]!.copy().keepOnly(own).members()) place(need);
+      inTurn.add(task);
+    };
+    for (const task of [...first.copy().keepOnly(own).members(), ...own.members()]) place(task);
+    const left = [...inTurn].filter((task) => !metByChecks.has(task));
+    return { ...lane, own, left, steps: [] as Step[] };
+  });
+  const load = ({ agent }: PlacedLane, some: number[]) =>
+    sum(some.map((task) => unitsFor(estimates[task]!.tokens, settings.token_unit, agent.speed_factor)));
+
+  let now = 0;
+  for (;;) {
+    for (const lane of playing.filter(({ steps }) => (steps.at(-1)?.end ?? 0) <= now)) {
+      const foreign = unwritten.copy().deleteAll(lane.own);
+      const ready = new Set(lane.left.filter((task) => !order.ancestors[task]!.meets(foreign)));
+      if (ready.size === 0) continue;
+      lane.left = lane.left.filter((task) => !ready.has(task));
+      const cost = (now > 0 ? settings.handover_cost : 0) + (lane.steps.length === 0 ? (lane.extra ?? 0) : 0);
+      lane.steps.push({ tasks: [...ready], start: now, end: now + cost + load(lane, [...ready]) });
+    }
+    const running = playing.flatMap(({ steps }) => steps.slice(-1)).filter(({ end }) => end > now);
+    if (running.length === 0) break;
+    now = Math.min(...running.map(({ end }) => end));
+    for (const step of running) if (step.end === now) for (const task of step.tasks) unwritten.delete(task);
+  }
+  return playing.map((lane) => {
+    const checks = lane.tasks.filter((task) => metByChecks.has(task));
+    if (checks.length > 0) lane.steps.push({ tasks: checks, start: now, end: now + load(lane, checks) });
+    return { agent: lane.agent, tasks: lane.steps.flatMap((step) => step.tasks), steps: lane.steps };
+  });
+}

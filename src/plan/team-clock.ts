@@ -1,0 +1,64 @@
+// What the work takes by the clock once interfaces are agreed. docs/measurements.md has the races behind the constants.
+import { isFile } from '../order/claims.ts';
+import { onlyRunsChecks } from '../order/interfaces.ts';
+import { writesUnknown } from '../order/position.ts';
+import type { Task } from '../read/task-list.ts';
+import { NO_REPOSITORY } from '../repository.ts';
+import { DEFAULTS, type Settings } from '../settings/schema.ts';
+import { sum } from '../solve/numbers.ts';
+import { estimator } from './effort.ts';
+
+export const SECONDS_PER_LINE = 0.1;
+/** What one agent spends besides writing: it reads the documents and runs the checks. */
+export const SOLO_SECONDS = 60;
+/** What a team spends besides writing: the interfaces, the launch, the checks and the mending. */
+export const TEAM_SECONDS = 130;
+/** Each step of a lane after its first: it reports, and reads what it waited for. */
+export const STEP_SECONDS = 20;
+/** A team waits for its slowest lane, which takes longer than planned because estimates are off. */
+export const SLOWEST_LANE = 1.2;
+
+export const TOKENS_PER_LINE = 10;
+export const NEW_FILE_LINES = 100;
+/** For the first change to a file that exists, a file that only lists or configures things, or work in unknown files. */
+const CHANGE_LINES = 40;
+const SMALL_FILE = /(?:^|\/)(?:index\.[jt]s|__init__\.py|mod\.rs|\.[^/]+)$|\.(?:json|ya?ml|toml|txt|lock|config\.\w+)$/;
+/** A further task on a file adds this part of the estimate for its verb: 10 lines for "add", 23 for "implement". */
+const FURTHER = 1 / 15;
+
+/** The lines that each task writes. They follow from the files, since ten small tasks on one file make one large file. */
+export function linesOf(tasks: Task[], settings: Settings, repository = NO_REPOSITORY): number[] {
+  const estimate = estimator(settings);
+  const seen = new Set<string>();
+  let named: Task | undefined;
+  return tasks.map((task) => {
+    const further = Math.ceil((estimate(task, undefined).tokens * FURTHER) / TOKENS_PER_LINE);
+    if (task.checkOnly || task.manual) return further;
+    if (task.writes.length > 0) named = task;
+    else return writesUnknown(task) && named && named.section === task.section ? further : CHANGE_LINES;
+    const lines = task.writes.map((path) => {
+      if (!isFile(path)) return CHANGE_LINES;
+      if (seen.has(path)) return further;
+      seen.add(path);
+      return repository.has(path) || SMALL_FILE.test(path) ? CHANGE_LINES : NEW_FILE_LINES;
+    });
+    return sum(lines);
+  });
+}
+
+/** How long one agent takes for these tasks. With the repository, a file that exists counts as a change. */
+export function soloSeconds(pending: Task[], repository = NO_REPOSITORY): number {
+  const work = pending.filter((task) => !task.manual && !onlyRunsChecks(task));
+  return Math.round(SOLO_SECONDS + SECONDS_PER_LINE * sum(linesOf(work, DEFAULTS, repository)));
+}
+
+const secondsPerUnit = ({ token_unit }: Settings) => (SECONDS_PER_LINE * token_unit) / TOKENS_PER_LINE;
+export const unitsOf = (seconds: number, settings: Settings) => Math.round(seconds / secondsPerUnit(settings));
+
+/** The settings with this clock's costs in place of those for plans that wait for files. */
+export const onTeamClock = (settings: Settings, fixedSeconds = TEAM_SECONDS): Settings => ({
+  ...settings,
+  round_overhead: unitsOf(fixedSeconds, settings),
+  handover_cost: unitsOf(STEP_SECONDS, settings),
+  seconds_per_unit: secondsPerUnit(settings),
+});
