@@ -204,7 +204,7 @@ test('render redraws from the plan, and refuses one from a newer release', () =>
   rmSync(p.path(`${FEATURE}/schedule.md`));
   p.run('render', '--html');
   expect([p.read(`${FEATURE}/schedule.md`), p.has(`${FEATURE}/schedule.html`)]).toEqual([markdown, true]);
-  p.edit(PLAN, '"format": 1', '"format": 3');
+  p.edit(PLAN, '"format": 1', '"format": 4');
   expect(p.run('render')).toMatchObject({ code: 2, text: expect.stringContaining('from a newer release') });
 });
 
