@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { isTestPath } from '../read/path-words.ts';
 import type { Task } from '../read/task-list.ts';
+import { TOOL } from '../read/traits.ts';
 import type { Repository } from '../repository.ts';
 import type { Correction } from './corrections.ts';
 import { isManifest, manifestsOf, packagesOf } from './manifests.ts';
@@ -24,7 +25,23 @@ const MIGRATES =
   /\b(?:alembic revision|makemigrations|migrate(?: dev|:make)|migrations? (?:add|new|generate)|migration:(?:generate|create)|drizzle-kit generate)\b|^(?:create|generate|add|write) (?:\S+ ){0,3}migration\b(?! (?:guide|doc|note|test|script|plan|tool|util|help|logic|runner))/i;
 const MIGRATION_FILE = /(?:^|\/)(?:migrations?|migrate|alembic\/versions)\/(?!.*\.md$)/i;
 
+const RUN = '.command';
+const COMMAND =
+  /(?<lead>\b(?:run|\w*generat\w*(?: \w+){1,4}) )?`(?<command>[a-z][^`\n]*)`|\brun (?<bare>(?:[\w-]+ ){1,2}\S*gen(?:erate)?\b)/gi;
+
+/** A generator writes files that no task names, so two runs of one are as one file. Its last two words tell it. */
+function generatorsOf({ description, details, checkOnly, installs }: Task): string[] {
+  return [...`${description}\n${details}`.matchAll(COMMAND)].flatMap(({ groups }) => {
+    const command = groups!.command ?? groups!.bare!;
+    const words = /^[a-z][\w:-]*(?: [a-z][\w:-]*(?= |$))+/.exec(command)?.[0].split(' ').slice(-2).join(' ') ?? '';
+    const generates = /gen(?:erate)?\b/.test(words) || /generat/i.test(groups!.lead ?? '');
+    const writes = groups!.lead && !checkOnly && !installs && !/test|lint|check/.test(command);
+    return words && !TOOL.test(command) && (generates || writes) ? words + RUN : [];
+  });
+}
+
 export function sharedDetail(path: string): string {
+  if (path.endsWith(RUN)) return `both run \`${path.slice(0, -RUN.length)}\``;
   if (path === CHAIN) return 'both add to the chain of migrations';
   return isManifest(path) ? 'both write the package manifest and lockfile' : `both may write ${path}`;
 }
@@ -39,9 +56,9 @@ const INSIDE = /\b(?:in|into|to|update|extend|modify|refactor) (?:the )?`?$/i;
 /** The file of each class: one that is named after it, or the one file of a task that opens by making it. */
 function homesOf(tasks: Task[]): Map<string, string> {
   const homes = new Map<string, string>();
-  for (const { description, writes } of tasks) {
+  for (const { sentence, writes } of tasks) {
     const files = writes.filter((path) => isFile(path) && !isTestPath(path) && !path.endsWith('.md'));
-    const made = /^(?:Create|Implement|Define) (?:the )?`?([A-Z]\w+)/.exec(description)?.[1];
+    const made = /^(?:Create|Implement|Define) (?:the )?`?([A-Z]\w+)/.exec(sentence)?.[1];
     for (const path of files) {
       const names = [posix.parse(path).name, (files.length === 1 && made) || ''].flatMap((word) => nameOf(word) ?? []);
       for (const name of names) if (!homes.has(name)) homes.set(name, path);
@@ -62,21 +79,17 @@ export function claimsOf(read: Task[], repository: Repository, entries: Map<numb
   );
   const claims: Claims[] = [];
   const tasks = read.map((task, at): Task => {
-    const { description, details, writes: named } = task;
+    const { description, sentence, details, writes: named } = task;
     const guessed = entries.get(at)?.writes === undefined;
     const edits = guessed && !task.checkOnly && !task.test && !task.manual && !task.wholeTree;
-    const classes = (edits ? [...description.matchAll(CLASS)] : []).flatMap(({ 0: word, index }) => {
-      const path = homes.get(nameOf(word) ?? '');
-      return path && !named.includes(path)
-        ? [{ path, inside: INSIDE.test(description.slice(Math.max(0, index - 20), index)) }]
-        : [];
-    });
-    const inside = classes.filter((each) => each.inside).map(({ path }) => path);
-    const own = named.length > 0 ? named : inside;
+    const homeOf = ([word]: RegExpExecArray) => homes.get(nameOf(word) ?? '') ?? [];
+    const classes = edits && named.length === 0 ? [...description.matchAll(CLASS)] : [];
+    const inside = classes.filter(({ index }) => INSIDE.test(description.slice(Math.max(0, index - 20), index)));
+    const own = named.length > 0 ? named : inside.flatMap(homeOf);
     const writes = [...new Set([...own, ...own.map(repository.target)])];
     const migrates =
       writes.some((path) => MIGRATION_FILE.test(path) && !isTestPath(path)) ||
-      (!task.test && MIGRATES.test(`${description}\n${details}`));
+      (!task.test && MIGRATES.test(`${sentence}\n${details}`));
     // Under a review, a bare name that has a known place meets files of that name, but no longer every folder.
     const isPlaced = (path: string) =>
       !path.includes('/') && isFile(path) && (known.has(path) || TOP_FILE.test(path) || isManifest(path));
@@ -87,9 +100,10 @@ export function claimsOf(read: Task[], repository: Repository, entries: Map<numb
         : writes.map((path) => (path.startsWith('*') ? path : `./${path}`)),
       shared: [
         ...byName,
-        ...(own.length === 0 ? classes.map(({ path }) => path) : []),
+        ...(own.length === 0 ? classes.flatMap(homeOf) : []),
         ...(guessed && task.installs ? manifestsOf(task, tops) : []),
         ...(migrates ? [CHAIN] : []),
+        ...generatorsOf(task),
       ],
     });
     return { ...task, writes };

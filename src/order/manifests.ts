@@ -25,11 +25,9 @@ export const isManifest = (path: string) => MANIFESTS.some((name) => `/${path}`.
 
 /** A task that runs a package manager writes its files. "In backend/" says where they are. */
 export function withInstall(task: Task): Task {
-  const { description, details, writes, installs } = task;
-  const files = [
-    ...new Set(MANAGERS.flatMap(([command, own]) => (command.test(`${description} ${details}`) ? own : []))),
-  ];
-  if (files.length === 0 || (!installs && ONLY_TELLS.test(description))) return task;
+  const { sentence, details, writes, installs } = task;
+  const files = [...new Set(MANAGERS.flatMap(([command, own]) => (command.test(`${sentence} ${details}`) ? own : [])))];
+  if (files.length === 0 || (!installs && ONLY_TELLS.test(sentence))) return task;
   const isPlace = writes.length === 1 && writes[0]!.endsWith('/') && /^(?:run|install)$/.test(task.verb);
   // A task with other files may only quote the command, so the manifest is not demanded of it.
   return {

@@ -1,8 +1,8 @@
 import { type Diagnostic, didYouMean } from '../diagnostic.ts';
-import type { Declaration } from './declaration.ts';
 import type { Entry } from './entries.ts';
+import { MARKUP } from './outline.ts';
 import { REFERENCE } from './references.ts';
-import { type Scope, tasksMeant } from './scope.ts';
+import { type Declaration, type Scope, tasksMeant } from './scope.ts';
 import { ID } from './task-line.ts';
 
 const ASIDE = String.raw`(?:\s*[(（][^()（）\n]{0,80}[)）])?`;
@@ -20,7 +20,7 @@ const NOTE = new RegExp(
 );
 /** All that follows "depends on" in its clause, for ids among other words and for stories. */
 const CLAUSE =
-  /\b(?:depends (?:up)?on|blocked by|(?<=[(\n]\s*)requires)\b((?:[^().;\n—]|\.(?=\S)|\([^()\n]*\)){1,200})/gi;
+  /\b(?:depends (?:up)?on|blocked by|(?<=[(\n\f]\s*)requires)\b((?:[^().;\n—]|\.(?=\S)|\([^()\n]*\)){1,200})/gi;
 const CLAUSE_END = new RegExp(
   String.raw`\b(?:but|not|no|parallel\w*|independent\w*|blocks|before|unlike)\b|${ID}\s+(?:can|may|runs?)\b`,
   'i',
@@ -46,13 +46,17 @@ export function readNotes(entries: Entry[], scope: Scope) {
   entries.forEach((entry, self) => {
     const body = entry.body.filter((line) => !line.hidden);
     const head = [...entry.tags.map((tag) => `[${tag}]`), entry.description].join(' ');
-    const text = [head, ...body.map((line) => line.text)]
-      .join('\n')
-      .replace(/[*`]/g, '')
+    // A form feed stands for a line break inside a sentence.
+    const text = [head, ...body.map((line) => (line.wraps ? '\f' : '\n') + line.text.trim())]
+      .join('')
+      .replace(MARKUP, '')
       .replace(/(?<![\w/.-])t(?=\d{3}\b(?![./-]\w))/g, 'T');
     const placeOf = (offset: number) => {
-      const rows = text.slice(0, offset).split('\n');
-      const before = rows.at(-1)!.slice(-40);
+      const rows = text.slice(0, offset).split(/[\n\f]/);
+      const before = text
+        .slice(Math.max(0, offset - 40), offset)
+        .split('\n')
+        .at(-1)!;
       return { before, line: body[rows.length - 2]?.number ?? entry.line, foreign: FOREIGN.test(before) };
     };
 
@@ -92,7 +96,7 @@ export function readNotes(entries: Entry[], scope: Scope) {
       const earlier = tasks.filter(
         (task) => task < self && !noted.has(task) && !(whole && scope.tasks[task]!.story === scope.tasks[self]!.story),
       );
-      const prose = whole ? `${entry.id} ${match[0].trim()}` : undefined;
+      const prose = whole ? `${entry.id} ${match[0].replaceAll('\f', ' ').trim()}` : undefined;
       if (!foreign && earlier.length > 0)
         declarations.push({ before: earlier, after: [self], line, kind: 'statement', prose });
     }

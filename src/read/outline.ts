@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Nodes } from 'mdast';
+import type { Nodes, Text } from 'mdast';
 import remarkParse from 'remark-parse';
 import { unified } from 'unified';
 import { refuseOversized } from './limits.ts';
@@ -18,6 +18,8 @@ export interface Line {
   heading?: { depth: number; title: string; underlined: boolean };
   /** It goes on with the paragraph above it. */
   continues?: boolean;
+  /** It goes on with an unfinished sentence, as after wrapping. Other such lines are meant to stand alone. */
+  wraps?: boolean;
 }
 
 // Only blocks count: text is read raw, or `__init__.py` would turn bold. Indented tasks are still tasks.
@@ -37,7 +39,8 @@ export function outline(markdown: string, file: string): Line[] {
   const rows = markdown.split(/\r\n|\r|\n/).map((row) =>
     stripVTControlCharacters(row)
       .replace(/[\u00A0\u202F\u3000]/g, ' ')
-      .replace(/[\u200B\uFEFF]/g, ''),
+      .replace(/[\u200B\uFEFF]/g, '')
+      .replaceAll('\0', ''),
   );
   refuseOversized(rows, file);
   const lines = rows.map((text, index): Line => ({ number: index + 1, text, raw: text }));
@@ -61,20 +64,30 @@ export function outline(markdown: string, file: string): Line[] {
 
 const flat = (node: Nodes): Nodes[] => [node, ...('children' in node ? node.children.flatMap(flat) : [])];
 
+/** Reads Markdown's escapes and entities, as in `Polish \& docs`. Code spans keep theirs. */
+export const unescaped = (text: string) =>
+  text.replace(/(`[^`]*`)|\\.|&#?\w+;/g, (mark, code) => code ?? (flat(parser.parse(mark)).at(-1) as Text).value);
+
+/** Marks of emphasis and code, in either spelling, and escapes. */
+export const MARKUP = /[*`]|\b_+|(?<!_)_+\b|\\(?=[*_])/g;
+
 function isOpen({ type, position }: Nodes, source: string): boolean {
   const text = source.slice(position!.start.offset, position!.end.offset);
   if (type === 'html') return text.lastIndexOf('<!--') > text.lastIndexOf('-->');
   return type === 'code' && !/^(([`~])\2*)(?!\2).*\n[\s>]*\1\2*$/s.test(text.trimEnd());
 }
 
+const UNFINISHED = /(?:(?:[,→]| \p{Ll}{1,6})\s*\n|\n\s*(?=[\p{Ll}(→]))(?![^:.(]{0,30}:|\s*\|)/u;
+
 function annotate(node: Nodes, window: Line[]): void {
   const { start, end } = node.position!;
   const lines = window.slice(start.line - 1, end.line);
   if (node.type === 'code') for (const line of lines) line.hidden = 'fence';
-  if (node.type === 'paragraph') for (const line of lines.slice(1)) line.continues = true;
+  for (const [above, line] of node.type === 'paragraph' ? lines.slice(1).entries() : [])
+    Object.assign(line, { continues: true, wraps: UNFINISHED.test(`${lines[above]!.text.slice(-20)}\n${line.text}`) });
   if (['html', 'paragraph', 'heading'].includes(node.type)) blankComments(lines, node.type === 'html');
   if (node.type === 'heading') {
-    const title = lines[0]!.text.replace(/^[\s>]*#+\s*|\s#+\s*$/g, '').trim();
+    const title = unescaped(lines[0]!.text.replace(/^[\s>]*#+\s*|\s#+\s*$/g, '')).trim();
     lines[0]!.heading = { depth: node.depth, title, underlined: end.line > start.line };
   }
 }

@@ -8,10 +8,19 @@ export interface Mention {
   path: string;
   start: number;
   end: number;
+  /** It stands in a quoted line of code, such as an import. */
+  inCode: boolean;
 }
 
-/** `roots` are the top folders that the list is known to use. */
-export type Places = Repository & { roots: ReadonlySet<string> };
+/** `roots` are the top folders that the list is known to use, and `names` the files that it puts in a folder. */
+export type Places = Repository & { roots: ReadonlySet<string>; names: string[] };
+const NOWHERE: Places = { ...NO_REPOSITORY, roots: new Set(), names: [] };
+
+export function placesOf(texts: string[], repository: Repository): Places {
+  const files = texts.flatMap((text) => findPaths(text).flatMap(({ path }) => (/\/.*\.\w+$/.test(path) ? path : [])));
+  const roots = new Set(files.map((path) => path.split('/')[0]!));
+  return { ...repository, roots, names: files.map((path) => posix.basename(path)) };
+}
 
 // Scripts that are written without spaces count as part of a bare path only between its slashes and dots.
 const PLAIN = String.raw`[\w\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\p{M}.@~$+=\-/\\*?:#<>()\[\]]`;
@@ -22,32 +31,47 @@ const WORD = new RegExp(
 const QUOTED = /`([^`\n]+)`|"([^"\n]+)"/g;
 /** A regular expression between slashes, told from a path by an anchor, a class escape or a range. */
 const PATTERN = /^\/(?=.*(?:\^|\$\/|\\[dws]\W|\[\w-\w)).+\/[gimsuy]*$/;
-/** "With Plot.js" and "a Plot.js chart" name a library, but "Update Header.js" a file. */
-const AS_LIBRARY = /\b(?:with|using|via|use|install|an?) \W?[A-Z]\w*\.js$/;
+/** A command has flags, or takes its paths bare. Code puts them in quotes or angle brackets, or assigns, calls or ends in a semicolon. */
+const CODE =
+  /^(?![^\s("']*(?:\/|\.\w+:)|[\w-]+ [^=(]*\s--?[a-z])(?=\S*\s|\S*\().*(?:(["'])[^\s"']*[./][^\s"']*\1|<\S+\.\w+>|\s=>?\s|\w\(.*\)|;$)/;
+/** With a scheme, or with a host that a port, "www" or its ending gives away. */
+const URL =
+  /(?:\b[a-z][a-z\d+-]{1,20}:\/\/|(?<![\w/.-])(?:\/\/\w+\.|www\.|[\w.-]{1,80}:\d+\/|[\w.@-]{1,80}\.(?:com|org|io|net|dev|in)[/:]))[^\s`]+/g;
 const LONGEST = 300;
 const ROUTE_VERB = /\b(?:GET|POST|PUT|PATCH|DELETE|HEAD)\s+`?$/;
 
-export function findPaths(text: string, places: Places = { ...NO_REPOSITORY, roots: new Set() }): Mention[] {
+export function findPaths(text: string, places = NOWHERE): Mention[] {
   const mentions: Mention[] = [];
+  const codes: [number, number][] = [];
   const add = (word: string, start: number) => {
     if (word.length > LONGEST || ROUTE_VERB.test(text.slice(Math.max(0, start - 10), start))) return;
     const end = start + word.length;
     // In "json/表" or a line that breaks after "missing/", the slash means "or".
     if (/^\w+\/$/.test(word) && /^(?:\n\s*)?\p{L}/u.test(text.slice(end, end + 20))) return;
-    if (AS_LIBRARY.test(text.slice(Math.max(0, start - 10), end).replace(/\W+$/, '')) && !places.has(word)) return;
-    for (const path of readPath(word, places)) mentions.push({ path, start, end });
+    const inCode = codes.some(([from, to]) => from < start && start < to);
+    for (const path of readPath(word, places)) mentions.push({ path, start, end, inCode });
   };
   const rest = text
-    .replace(/\b[a-z]{2,10}:\/\/[^\s`]+/g, (url) => ' '.repeat(url.length))
+    .replace(URL, (url) => ' '.repeat(url.length))
+    // Formatters take the underscores of `__init__.py` for bold text.
+    .replace(/\*\*(\w+)\*\*(?=\.[a-z]|\/)/g, '__$1__')
     .replace(QUOTED, (span, code: string | undefined, quoted: string | undefined, start: number) => {
       const inside = (code ?? quoted!).trim();
+      if (code && CODE.test(inside.slice(0, LONGEST))) codes.push([start, start + span.length]);
       if (isOnePath(inside, places)) add(inside, start + 1);
       else if (!PATTERN.test(inside)) return span;
       return ' '.repeat(span.length);
     })
-    .replaceAll('](', '] ');
+    // A link climbs out of the feature's folder, not out of the project.
+    .replace(/\]\((?:\.\.\/)*/g, (opening) => ']'.padEnd(opening.length));
   for (const match of rest.matchAll(WORD)) if (/[./\\]|[Ff]ile|[A-Z]{5}/.test(match[0])) add(match[0], match.index);
-  return mentions.sort((a, b) => a.start - b.start);
+  // Beside a path that has no leading slash, `/feed.xml` is an address.
+  const isAddress = ({ path, start }: Mention) =>
+    /^\(?\/\S*\.(?:html|json|xml|csv|txt|pdf)\b/.test(text.slice(start, start + LONGEST)) &&
+    !places.has(path) &&
+    (path.startsWith('api/') || !ROOT_FOLDERS.has(path.split('/')[0]!));
+  const files = mentions.filter((mention) => !isAddress(mention));
+  return (files.length > 0 ? files : mentions).sort((a, b) => a.start - b.start);
 }
 
 /** Quotes may hold a path with spaces or any script, but as often hold a command. */
@@ -102,7 +126,7 @@ function classify(word: string, { roots, has }: Places): string | undefined {
   const path = normalPath(word);
   const segments = path.split('/').filter(Boolean);
   const name = segments.at(-1);
-  if (!name || !/[\p{L}]/u.test(path) || /^[\w.-]+\.(?:com|org|io|net|dev|in)\//.test(path)) return undefined;
+  if (!name || !/[\p{L}]/u.test(path)) return undefined;
   if (!path.includes('/')) return isFileName(name) && (!NOT_FILES.test(name) || has(name)) ? path : undefined;
   if (/^[A-Z]\w*(?:\.js)?\/[^/]+$/.test(path) && NOT_FILES.test(name)) return undefined;
   if (isFileName(name) && !path.endsWith('/')) return path;
@@ -114,13 +138,13 @@ function classify(word: string, { roots, has }: Places): string | undefined {
   const prose =
     segments.length === 2 &&
     !/^(?:src|lib|bin|docs|tests|packages|crates|apps|specs|scripts|cmd|pkg|internal|\.\w+)$/.test(segments[0]!);
-  return (rooted && !prose) || word.startsWith('./') || has(path) ? path : undefined;
+  return (rooted && !prose) || /^\.\.?\//.test(word) || has(path) ? path : undefined;
 }
 
-/** Forward slashes, relative, with no `.` or `..` steps. */
+/** Forward slashes, relative, with `..` steps only at the start. */
 function normalPath(path: string): string {
   return posix
     .normalize(path.normalize('NFC').replaceAll('\\', '/'))
     .replace(/^(?:[A-Za-z]:|<[^/]*>|\$\{?[\w.]+\}?|@)\//, '')
-    .replace(/^(?:\.{0,3}\/)+/, '');
+    .replace(/^(?:(?:\.|\.{3})?\/)+/, '');
 }

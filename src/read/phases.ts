@@ -24,6 +24,9 @@ export function storiesIn(text: string): string[] {
   return [...new Set(numbers.map((number) => `US${number.replace(/^0+(?=\d)/, '').toLowerCase()}`))];
 }
 
+/** `[P]` and `[US2]` speak to the planner. Any other tag is a part of the task's words. */
+export const isOwnTag = (tag: string) => /[\p{L}\d]/u.test(tag.replace(STORY, '')) && tag.toUpperCase() !== 'P';
+
 /** The phase of each entry. Entries of one phase share one object. */
 export function phasesOf(entries: Entry[]): Phase[] {
   const paths = entries.map((entry) => lineage(entry.section));

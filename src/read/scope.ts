@@ -9,12 +9,22 @@ export interface Scope {
   file: string;
 }
 
-export interface Side {
-  tasks: number[];
-  unknown: string[];
-  /** It names whole stories, not single tasks. */
-  whole: boolean;
+/** The file's own word that some tasks come before others. Tasks are positions in the task list. */
+export interface Declaration {
+  before: number[];
+  after: number[];
+  line: number;
+  /**
+   * note: on a task, and a cycle of these is an error. statement: it gives way to notes.
+   * hint: an order that is not understood. It holds until a review says more.
+   */
+  kind: 'note' | 'statement' | 'hint';
+  /** The words that it was guessed from, if a review may overrule it. */
+  prose?: string;
 }
+
+/** `whole` says that it names whole stories, not single tasks. */
+export type Side = { tasks: number[]; unknown: string[]; whole: boolean };
 
 /** Tasks if the text names any, else stories, else story phases. Other phases are in order anyway. */
 export function tasksMeant(text: string, { index, tasks }: Scope): Side {

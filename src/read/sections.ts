@@ -1,4 +1,4 @@
-import type { Line } from './outline.ts';
+import { type Line, unescaped } from './outline.ts';
 
 /** A heading that is not a task, with the headings around it. */
 export interface Section {
@@ -62,7 +62,7 @@ export function headingOf({ heading, text, hidden }: Line): { title: string; dep
   if (heading && (!heading.underlined || isPhaseTitle(heading.title))) return heading;
   // Markdown misses a heading that lacks its space.
   const typed = hidden ? null : /^(#{2,6})\s*(\p{L}.*)$/u.exec(text);
-  if (typed) return { title: typed[2]!.trim(), depth: typed[1]!.length };
+  if (typed) return { title: unescaped(typed[2]!).trim(), depth: typed[1]!.length };
   const bold = hidden ? null : /^\*\*([^*]+)\*\*:?\s*$/.exec(text);
-  return bold && isPhaseTitle(bold[1]!) ? { title: bold[1]!, depth: 6 } : undefined;
+  return bold && isPhaseTitle(bold[1]!) ? { title: unescaped(bold[1]!), depth: 6 } : undefined;
 }

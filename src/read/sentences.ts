@@ -1,5 +1,5 @@
 import { indentOf } from './limits.ts';
-import type { Line } from './outline.ts';
+import { type Line, MARKUP } from './outline.ts';
 import { storiesIn } from './phases.ts';
 import { isCommentary, isDependencies, lineage, type Section } from './sections.ts';
 
@@ -15,7 +15,7 @@ const NO_SUBJECT = /^(?:depends on|dependencies:|requires|needs|blocked by|block
 const OPEN_ENDED = /\b(?:depends on|requires|needs|blocked by|blocks|after):$/i;
 const BULLET = /^\s*(?:[-*+]|\d+[.)])\s+/;
 
-const plain = (text: string) => text.replace(BULLET, '').replace(/[*`]/g, '').trim().slice(0, 2000);
+const plain = (text: string) => text.replace(BULLET, '').replace(MARKUP, '').trim().slice(0, 2000);
 const worded = (text: string) => text.replace(/^(?:dependencies|prerequisites?):/i, 'depends on');
 
 /**
@@ -41,14 +41,16 @@ export function sentencesOf(lines: Line[], sections: (Section | undefined)[], la
       return;
     }
     const above = lines[at - 1];
+    const follows = above?.text.trim() && !above.hidden && found.length > 0;
     const indent = indentOf(line.text);
     const cells = !line.hidden && text.startsWith('|') ? text.split('|').slice(1) : undefined;
     header = cells && (header ?? cells);
+    const inItem = parents.length > 0;
     if (text !== '') parents = parents.filter((parent) => parent.indent < indent);
     const parent = parents.at(-1)?.text;
     if (line.hidden) add(line.hidden === 'fence' ? drawn(lines, at) : '');
     else if (cells) for (const row of rowStatements(header!, cells)) add(row);
-    else if (indent > 0 && !BULLET.test(line.text) && above?.text.trim() && !above.hidden && found.length > 0)
+    else if ((indent > 0 || line.wraps || (line.continues && inItem)) && !BULLET.test(line.text) && follows)
       found.at(-1)!.text += ` ${text}`;
     else if (parent && OPEN_ENDED.test(parent)) add(`${parent} ${text}`);
     else if (NO_SUBJECT.test(text)) add(`${(parent ?? section!.title).split(':')[0]}: ${worded(text)}`);

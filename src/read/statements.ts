@@ -1,8 +1,7 @@
 import { type Diagnostic, didYouMean } from '../diagnostic.ts';
-import type { Declaration } from './declaration.ts';
 import { storiesIn } from './phases.ts';
 import { REFERENCE } from './references.ts';
-import { type Scope, type Side, tasksMeant } from './scope.ts';
+import { type Declaration, type Scope, type Side, tasksMeant } from './scope.ts';
 import type { Sentence } from './sentences.ts';
 
 const ARROW = '[-=─]+[>→▶►]|[→⇒➔➜]';
@@ -31,7 +30,7 @@ export function readStatements(sentences: Sentence[], scope: Scope) {
   const warnings: Diagnostic[] = [];
   for (const { text, line, beside } of sentences) {
     const known = declarations.length;
-    const found = relations(text);
+    const found = relations(text, scope);
     for (const { before, after, arrow } of found) {
       const [first, second] = [before, after].map((side) => tasksMeant(side, scope)) as [Side, Side];
       if ([first, second].some(({ tasks, unknown }) => tasks.length + unknown.length === 0)) continue;
@@ -79,7 +78,7 @@ function unread(text: string, line: number, scope: Scope): Declaration[] {
 }
 
 /** Splits a sentence into pairs of what comes before and what comes after. */
-function relations(sentence: string): { before: string; after: string; arrow?: boolean }[] {
+function relations(sentence: string, scope: Scope): { before: string; after: string; arrow?: boolean }[] {
   // A parenthesis holds a list of tasks, a dependency of its own, or a remark.
   const text = sentence.replace(/[(（]([^()（）]*)[)）]/g, (_, inside: string) =>
     /^(?:T\d|US\d|Phase \d|after |depends on |requires )/i.test(inside) &&
@@ -93,9 +92,7 @@ function relations(sentence: string): { before: string; after: string; arrow?: b
   // "Within US1" names a place, not something that waits.
   let subject = CONNECTOR.test(label) || /^\W*within\b/i.test(label) ? '' : label;
   const found = [];
-  for (const clause of (subject ? text.slice(label.length + 1) : text)
-    .replace(/(→\S+), (?=\S+→)/g, '$1;')
-    .split(CLAUSE_END)) {
+  for (const clause of chainsApart(subject ? text.slice(label.length + 1) : text, scope).split(CLAUSE_END)) {
     const parts = clause.split(CONNECTOR);
     for (let at = 1; at < parts.length; at += 2) {
       const [left, connector, right] = parts.slice(at - 1, at + 2) as [string, string, string];
@@ -120,6 +117,21 @@ function relations(sentence: string): { before: string; after: string; arrow?: b
     }
   }
   return found;
+}
+
+/** A comma between arrows lists tasks, as in "T1 → T2, T3 → T4", unless that would run against the task list. */
+function chainsApart(text: string, scope: Scope): string {
+  const links = text.replace(/(→\S+), (?=\S+→)/g, '$1;').split(new RegExp(`(${ARROW})`));
+  const meant = (words = '') => tasksMeant(words, scope).tasks;
+  for (let at = 2; at < links.length - 2; at += 2) {
+    if (!links[at]!.includes(',')) continue;
+    const [from, to] = [meant(links[at - 2]!.split(/[;,]/).at(-1)), meant(links[at + 2]!.split(/[;,]/)[0])];
+    const items = links[at]!.split(',');
+    const early = items.findIndex((item, place) => place > 0 && meant(item)[0]! <= from.at(-1)!);
+    const cut = early > 0 ? early : items.findLastIndex((item) => meant(item)[0]! >= to[0]!) + 1;
+    if (cut > 0 && cut < items.length) links[at] = `${items.slice(0, cut)};${items.slice(cut)}`;
+  }
+  return links.join('');
 }
 
 const isBare = (sentence: string) => !/\p{L}{3}|,.*[→>]/u.test(sentence.replace(/\([^()]*\)|^[^:]*:|User Story/g, ''));

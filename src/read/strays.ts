@@ -13,9 +13,14 @@ const EXAMPLE = '"- [ ] T001 Create the model in src/model.ts"';
 const LOOSE_TASK = new RegExp(String.raw`^[\s|*]*(?:\| ?\[ \][\s|*]*)?(${ID})[\s|*:]+\S`);
 
 /** Reports what looks like work but is not planned, or is planned on a guess, so that no task is lost silently. */
-export function strays(lines: Line[], sections: (Section | undefined)[], entries: Entry[], file: string): Diagnostic[] {
+export function strays(
+  lines: Line[],
+  prose: Line[],
+  sections: (Section | undefined)[],
+  entries: Entry[],
+  file: string,
+) {
   const ids = new Set(entries.map((entry) => entry.id));
-  const taken = new Set(entries.flatMap((entry) => [entry.line, ...entry.body.map((line) => line.number)]));
   const sectionOf = (line: Line) => sections[line.number - 1];
   const hiddenTasks = lines.filter(({ hidden, raw }) => {
     const task = hidden && readTaskLine(raw);
@@ -33,7 +38,7 @@ export function strays(lines: Line[], sections: (Section | undefined)[], entries
   }
 
   const markOf = ({ hidden, text }: Line) => (hidden || readTaskLine(text) ? undefined : boxOf(text).mark);
-  const boxes = lines.filter((line) => !taken.has(line.number) && markOf(line) !== undefined);
+  const boxes = prose.filter((line) => markOf(line) !== undefined);
   if (entries.length === 0) throw noTasks(boxes, hiddenTasks, file);
 
   const working = new Set(entries.map((entry) => entry.section));
@@ -86,17 +91,8 @@ export function strays(lines: Line[], sections: (Section | undefined)[], entries
 }
 
 function noTasks([box]: Line[], [hidden]: Line[], file: string): Refusal {
-  const message = hidden
-    ? `they are all inside a ${hidden.hidden}`
-    : box
-      ? 'the checkboxes have no task ids'
-      : 'no line starts with a task id';
+  const visible = box ? 'the checkboxes have no task ids' : 'no line starts with a task id';
+  const message = `No tasks: ${hidden ? `they are all inside a ${hidden.hidden}` : visible}.`;
   const fix = hidden ? 'Move them out of it.' : `Write each task as ${EXAMPLE}.`;
-  return new Refusal({
-    code: 'no-tasks',
-    file,
-    line: (hidden ?? box)?.number ?? 1,
-    message: `No tasks: ${message}.`,
-    fix,
-  });
+  return new Refusal({ code: 'no-tasks', file, line: (hidden ?? box)?.number ?? 1, message, fix });
 }

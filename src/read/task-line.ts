@@ -22,6 +22,8 @@ export interface TaskLine {
   /** What stands in its box, if it has one: '' when empty. */
   mark: string | undefined;
   tags: string[];
+  /** The tags around the id, as written. */
+  labels: string[];
   description: string;
 }
 
@@ -34,21 +36,26 @@ export function boxOf(text: string): { start: number; end: number; mark: string 
   return { start, end: lead + box[0].trimEnd().length, mark: box.groups!.mark ?? '' };
 }
 
+export const tagsIn = (label: string) =>
+  label
+    .slice(1, -1)
+    .trim()
+    .split(/\s*,\s*/);
+
 export function readTaskLine(text: string): TaskLine | undefined {
   const { hashes, bullet } = LEAD.exec(text)!.groups!;
   const { end, mark } = boxOf(text);
   if (!hashes && !bullet && mark === undefined) return undefined;
   const head = HEAD.exec(text.slice(end).trim().replace(REPEATED_BOX, ''))?.groups;
   if (!head) return undefined;
-  const tags = [...`${head.before}${head.after}`.matchAll(/\[([^\]]+)\]|\((P)\)/g)]
-    .flatMap((match) => (match[1] ?? match[2]!).split(/\s*,\s*/))
-    .map((tag) => tag.trim());
+  const labels = `${head.before}${head.after}`.match(/\[[^\]]+\]|\(P\)/g) ?? [];
   const trailing = head.rest!.match(/(?<=\s\[)(?:P|US\d+)(?=\](?:\s*\[\w+\])*\s*$)/g) ?? [];
   return {
     id: head.id!,
     shape: hashes ? 'heading' : mark === undefined ? 'bullet' : 'box',
     mark,
-    tags: [...tags, ...trailing],
+    tags: [...labels.flatMap(tagsIn), ...trailing],
+    labels,
     description: head.rest!.trim(),
   };
 }

@@ -1,26 +1,28 @@
-import { createHash } from 'node:crypto';
 import { type Diagnostic, Refusal } from '../diagnostic.ts';
 import { NO_REPOSITORY, type Repository } from '../repository.ts';
-import type { Declaration } from './declaration.ts';
 import { type Entry, findEntries, isTaskHeading } from './entries.ts';
+import { shortHash, textHashOf } from './hashes.ts';
 import { indentOf, refuseTooMany } from './limits.ts';
 import { readNotes } from './notes.ts';
 import { type Line, outline } from './outline.ts';
-import { findPaths, type Places } from './paths.ts';
-import { type Phase, phasesOf, storiesIn } from './phases.ts';
+import { type Places, placesOf } from './paths.ts';
+import { isOwnTag, type Phase, phasesOf, storiesIn } from './phases.ts';
 import { IdIndex } from './references.ts';
+import type { Declaration } from './scope.ts';
 import { type Section, sectionsOf } from './sections.ts';
 import { sentencesOf } from './sentences.ts';
 import { readStatements } from './statements.ts';
 import { strays } from './strays.ts';
-import { isTicked, readTaskLine } from './task-line.ts';
+import { isTicked, readTaskLine, tagsIn } from './task-line.ts';
 import { type Traits, traitsOf } from './traits.ts';
 import { readFiles } from './writes.ts';
 
 export interface Task extends Traits {
   id: string;
-  /** Its opening line and the lines that it wraps onto, without box, id and tags. */
+  /** Its opening line and the lines that it wraps onto, without box, id, `[P]` and story tag. */
   description: string;
+  /** The description without tags, so that it starts with its verb. */
+  sentence: string;
   /** Sub-bullets and further paragraphs. */
   details: string;
   line: number;
@@ -37,6 +39,8 @@ export interface Task extends Traits {
   skill: string | undefined;
   /** Of its text, without regard to boxes, comments and spacing. Stored plans and reviews depend on it. */
   hash: string;
+  /** The same, but a formatter does not change it either. Compare by `hasText`. */
+  textHash: string;
 }
 
 export interface TaskList {
@@ -50,7 +54,7 @@ export interface TaskList {
   warnings: Diagnostic[];
 }
 
-export const sha256 = (text: string) => createHash('sha256').update(text).digest('hex');
+export { sha256 } from './hashes.ts';
 
 export function readTaskList(markdown: string, file: string, repository = NO_REPOSITORY): TaskList {
   const lines = outline(markdown, file);
@@ -58,19 +62,17 @@ export function readTaskList(markdown: string, file: string, repository = NO_REP
   const entries = findEntries(lines, sections, file);
   const starts = entries.map((entry) => entry.line);
   refuseTooMany(starts, 1, file);
-  const warnings = strays(lines, sections, entries, file);
+  const taken = new Set(entries.flatMap((entry) => [entry.line, ...entry.body.map((line) => line.number)]));
+  const prose = lines.filter((line) => !taken.has(line.number));
+  const warnings = strays(lines, prose, sections, entries, file);
 
   const phases = phasesOf(entries);
-  const paths = entries.flatMap((entry) => findPaths(proseOf(entry)));
-  const roots = new Set(paths.flatMap(({ path }) => /^[^/]+(?=\/.*\.\w+$)/.exec(path) ?? []));
-  const places = { ...repository, roots };
+  const places = placesOf(entries.map(proseOf), repository);
   const tasks = entries.map((entry, at) => toTask(entry, lines[entry.line - 1]!, phases[at]!, places));
   const index = new IdIndex(tasks.map((task) => task.id));
   const scope = { index, tasks, file };
   const notes = readNotes(entries, scope);
   if (notes.errors.length > 0) throw new Refusal(notes.errors);
-  const taken = new Set(entries.flatMap((entry) => [entry.line, ...entry.body.map((line) => line.number)]));
-  const prose = lines.filter((line) => !taken.has(line.number));
   const statements = readStatements(sentencesOf(prose, sections, starts.at(-1)!), scope);
   return {
     ...{ file, markdown, repository, tasks, index },
@@ -93,24 +95,26 @@ function toTask(entry: Entry, first: Line, phase: Phase, places: Places): Task {
       : [...entry.body, undefined].findIndex((row) => !row || row.hidden || ENDS_SENTENCE.test(row.text));
   const opening = (head: string, key: 'text' | 'raw') =>
     [head, ...entry.body.slice(0, wrapped).map((row) => row[key].trim())].join(' ').trim();
-  const description = opening(readTaskLine(first.raw)?.description ?? entry.description, 'raw');
+  const sentence = opening(readTaskLine(first.raw)?.description ?? entry.description, 'raw');
+  const own = entry.labels.map((label) => tagsIn(label).filter(isOwnTag).join(', ')).filter(Boolean);
+  const description = [...own.map((label) => `[${label}]`), sentence].join(' ').trim();
   const summary = opening(entry.description, 'text').replace(/\s+/g, ' ').slice(0, 400);
   const prose = proseOf(entry);
-  const { writes, reads } = readFiles(prose, places);
+  const { writes, reads } = readFiles(prose, places, () => traitsOf(summary, tags, []).checkOnly);
   // A comment that is not indented stands between list items.
   const apart = (!first.heading && entry.body.find((row) => row.raw.startsWith('<!--'))?.number) || Infinity;
   const rows = entry.body.slice(wrapped).filter((row) => row.hidden !== 'comment' || row.number < apart);
   const details = detailsOf(rows.map((row) => row.raw));
   const visible = entry.body.filter((row) => row.hidden !== 'comment').map((row) => row.text);
-  const wording = [...tags, entry.description, detailsOf(visible).replace(/\[[xX ]?\]/g, '')].join(' ');
   return {
     ...traitsOf(summary, tags, writes),
-    ...{ id, description, details, line, boxLine, phase, section, writes, reads },
+    ...{ id, description, sentence, details, line, boxLine, phase, section, writes, reads },
     story: storiesIn(tags.join(' '))[0] ?? phase.stories[0] ?? null,
     parallel: tags.some((tag) => tag.toUpperCase() === 'P'),
     done: isTicked(entry.mark),
     skill: /(?:\(|\([^()]*[,;])\s*skill\s*:\s*[`'"]?([^\n,;()`'"]+)/i.exec(prose)?.[1]?.trim() || undefined,
-    hash: sha256(wording.normalize('NFC').replace(/\s+/g, ' ').trim()).slice(0, 12),
+    hash: shortHash([...tags, entry.description, detailsOf(visible).replace(/\[[xX ]?\]/g, '')].join(' ')),
+    textHash: textHashOf([{ ...first, text: [...entry.labels, entry.description].join('') }, ...entry.body]),
   };
 }
 

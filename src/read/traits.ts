@@ -30,7 +30,7 @@ const TOOLS = [
   '(?:flutter|dart) (?:test|analyze|format)|mvn (?:test|verify)|gradlew? (?:test|build|check)|(?:make|just) (?:test|check|lint|fmt|ci)',
   'pytest|ruff|mypy|pylint|flake8|isort|black|eslint|prettier|biome|tsc|clippy|rustfmt|gofmt|golangci-lint|rubocop',
 ].join('|');
-const TOOL = new RegExp(String.raw`(?<![\w./-])(?:${TOOLS})(?![\w./-])`);
+export const TOOL = new RegExp(String.raw`(?<![\w./-])(?:${TOOLS})(?![\w./-])`);
 
 /** In backticks a command is whole: without a path of its own it takes in the tree, whatever the text goes on to name. */
 const BARE_TOOL = new RegExp(`^[Rr]un (?=\`).*\`(?:${TOOLS})(?: (?:check|format|\\.|--[\\w-]+))*\``);
@@ -59,6 +59,15 @@ function isCheck({ text, verb, files }: Wording): boolean {
   if (CHECKS.test(verb) || TOOL.exec(text)?.index === 0) return true;
   if (CHECKS_OR_BUILDS.test(verb) || CHECKS_IN_CJK.test(text)) return runs || files.length === 0;
   return BUILDS_OR_CHECKS.test(verb) && runs && files.length === 0;
+}
+
+/** "Run `make report` and save the output to out.txt" leaves a file, whatever the second verb is. */
+function leavesFile({ text, verb, files }: Wording): boolean {
+  const target = CHECKS.test(verb) ? /\bto `?([^\s`]*\w)/g : /(?:\b(?:to|into|in|as) |^>+ ?)`?([^\s`]*\w)/g;
+  const clauses = text.split(/\b(?:and|then) |[,;] |(?=>)/).slice(1);
+  return clauses
+    .flatMap((clause) => (CHECKS.test(clause.split(' ')[0]!) ? [] : [...clause.matchAll(target)]))
+    .some(([, word]) => files.some((path) => word!.endsWith(path) && !isTestPath(path)));
 }
 
 const EVERYWHERE = any(
@@ -91,7 +100,7 @@ function isWholeTree({ text, verb, paths, files }: Wording, checks: boolean): bo
 const MANUAL = any(
   String.raw`^\W*manual(?:ly)?\b(?! (?:override|mode|entry|trigger)|(?:/| or )automat)`,
   String.raw`(?<!\b(?:document|describe) (?:the )?)\bmanual(?:ly)? (?:\w+ )?(?:test|verif|check|QA|validat|review|inspect|walk|smoke|confirm)`,
-  String.raw`\b(?:test|verify|check|validate|confirm)\b.{0,80}\b(?:manually|by hand)\b`,
+  String.raw`\b(?:test|verify|check|validate|confirm|^run|^execute)\b.{0,80}\b(?:manually|by hand)\b`,
   String.raw`\bon (?:a |an )?(?:real|physical|actual) (?:\w+ )?(?:device|phone|hardware)`,
   '手動で?(?:テスト|確認|検証)|手动(?:测试|验证)|手動(?:測試|驗證)|実機',
 );
@@ -99,11 +108,12 @@ const MANUAL = any(
 const OUTSIDE = any(
   String.raw`(?:^|\b(?:and|then) (?!commit))(?:(?:re-?)?deploy|publish|commit|push)(?:$|[\s,.;:](?!(?:\S+ )?(?:script|workflow|hook|message|notification|config|button|endpoint|event|transaction)))`,
   String.raw`^(?:merge|tag|release|cut|open|submit|create)\b.{0,20}\b(?:PR|pull request|(?:git|release) tag|(?:to|into) main|v\d+\.\d)\b(?! template)`,
+  String.raw`^(?:final|\w+ (?:and|an?|an? git)) commit(?=$|[,.;:]| (?:with|for|all|changes)\b)`,
   String.raw`\b(?:in|on|to|against) (?:the )?(?:prod|production|staging|live)\b(?![ -](?:build|mode|code|bundle|config|preview|region))`,
   String.raw`^(?:get|obtain|request|await)\b.{0,40}\b(?:approval|sign-?off|decision)|\b(?:usability|user acceptance) test`,
 );
 const LIVE_COMMAND =
-  /\b(?:git (?:push|commit|tag)|(?:terraform|tofu|kubectl) (?:apply|destroy)|helm (?:install|upgrade)|gh (?:pr|release) (?:create|merge)|(?:docker|db) push|twine upload|(?:npm|pnpm|yarn|cargo) publish)\b|`[a-z][\w :-]*[ :]deploy\b(?![./])/;
+  /\b(?:[Gg]it (?:push|commit|tag)|(?:terraform|tofu|kubectl) (?:apply|destroy)|helm (?:install|upgrade)|gh (?:pr|release) (?:create|merge)|(?:docker|db) push|twine upload|(?:npm|pnpm|yarn|cargo) publish)\b|`[a-z][\w :-]*[ :]deploy\b(?![./])/;
 /** Its author may have called it off, so a person decides. A correction ("~~old~~ Create the new") is still work. */
 const CALLED_OFF =
   /^(?:~~)?(?:(?!~~).)+~~\s*(?:$|[(（[—–-])|(?:^|\s[-–—([*]+\s*)(?:SKIP(?:PED)?|DEFERRED|CANCELL?ED|DROPPED|OBSOLETE|N\/A|WON'?T \w+|NOT NEEDED|[Ss]kipped|[Dd]eferred|[Cc]ancell?ed)[*\])]*(?:$|\s*[:(—–-]| (?:to|until)\b)/;
@@ -114,7 +124,7 @@ function isManual({ text, verb, files }: Wording, summary: string): boolean {
   if (BUILDS.test(verb)) return files.length === 0 && OUTSIDE.exec(text)?.index === 0;
   return (
     MANUAL.test(summary) ||
-    ((files.length === 0 || verb === 'run') && LIVE_COMMAND.test(text)) ||
+    ((files.length === 0 || /^(?:run|git)$/.test(verb)) && LIVE_COMMAND.test(text)) ||
     ((!codes || verb === 'deploy') && OUTSIDE.test(text))
   );
 }
@@ -137,7 +147,7 @@ export function traitsOf(summary: string, tags: string[], paths: string[]): Trai
   const checks = isCheck(wording);
   return {
     verb,
-    checkOnly: checks && !ALSO_BUILDS.test(text),
+    checkOnly: checks && !ALSO_BUILDS.test(text) && !leavesFile(wording),
     wholeTree: isWholeTree(wording, checks),
     manual:
       tags.some((tag) => /^(?:manual|human|deferred|skipped|cancell?ed)$/i.test(tag)) || isManual(wording, summary),

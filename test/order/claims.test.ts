@@ -19,6 +19,10 @@ test.each([
   ['Create a.py and run `alembic revision`', 'Create db/migrations/002_tags.py', 'T001'],
   ['Create db/migrations/001_tags.py', 'Write the migration guide in docs/move.md', ''],
   ['Create ShelfScreen in lib/shelf.dart', 'Add a button to ShelfScreen', 'T001'],
+  ['[db] Edit a.prisma and run `npx prisma generate`', 'Regenerate b.ts with `prisma generate`', 'T001'],
+  ['Edit a.proto and run `make stubs`', 'Edit b.proto, then run `make stubs`', 'T001'],
+  ['Edit a.proto and run `make stubs`', 'Edit b.sql and run `sqlc generate`', ''],
+  ['Edit a.ts and run `npm test`', 'Edit b.ts and run `npm test`', ''],
   ['Create the folders src/ and tests/', 'Create src/a.ts', ''],
 ])('"%s" and "%s", both [P]', (first, second, waits) => {
   expect(graphOf(list(`T001 [P] ${first}`, `T002 [P] ${second}`), undefined, 'loose').waits('T002')).toBe(waits);

@@ -1,4 +1,7 @@
+import { format } from 'prettier';
 import { expect, test } from 'vitest';
+import { orderHash } from '../../src/plan/fingerprint.ts';
+import { hasText } from '../../src/read/hashes.ts';
 import { outline } from '../../src/read/outline.ts';
 import { readTaskList } from '../../src/read/task-list.ts';
 import { list, read } from '../support/lists.ts';
@@ -28,8 +31,28 @@ test('a comment inside a task is part of its text, and one between tasks is not'
   expect(tasks[0]).toMatchObject({ description: 'Add <!-- root --> to a.html', details: '<!-- keep it\nshort -->' });
 });
 
-test('the hash that stored plans and reviews hold leaves comments out', () => {
-  expect(read('T001 Add <!-- root --> to a.html').tasks[0]!.hash).toBe(read('T001 Add to a.html').tasks[0]!.hash);
+test('a stored hash stands for the words of a task, comments aside', () => {
+  const [task, edited] = read('T001 [iOS] Add <!-- root --> *a* < b', 'T002 [iOS] Add *a* > b').tasks;
+  // The first is the hash that version 1 stored.
+  expect(['101f80ff1eda', task!.textHash, edited!.textHash].map((hash) => hasText(task!, hash))).toEqual([
+    true,
+    true,
+    false,
+  ]);
+});
+
+test.each(['preserve', 'always', 'never'] as const)('Prettier changes no hash (wrapping: %s)', async (proseWrap) => {
+  const markdown = list(
+    '* [X] T001 [P] Add *one* and __two__ to src/__init__.py, for 2 * 3 and _x\n    + a\n\n\n    1) b\n    1) c',
+    "\n  |a|b|\n  |-|:-:|\n  |long cell|d|\n\n  ~~~js\n  f(x=>'y')\n  ~~~",
+    `T002 Build ${'a long line '.repeat(4)}(depends on the model that comes from T001)\n**Checkpoint**: done`,
+    '\n## Dependencies\n* T001 *blocks*\nT002',
+  );
+  const hashes = (text: string) => [
+    orderHash(read(text)),
+    read(text).tasks.map((task) => [task.textHash, task.writes]),
+  ];
+  expect(hashes(await format(markdown, { parser: 'markdown', proseWrap }))).toEqual(hashes(markdown));
 });
 
 test.each([

@@ -22,19 +22,23 @@ describe('task lines', () => {
     ['-[ ] T001 Build it', 'T001'],
     ['\t- [\u00A0]\u00A0T001\tBuild it  ', 'T001'],
     ['> - [ ] T001 Build it', 'T001'],
-    ['\u001B[32m- [ ] T001 Build it\u001B[0m', 'T001'],
+    ['\u001B[32m- [ ] T001 Build it\0\u001B[0m', 'T001'],
     ['- [ ] - [ ] T001 Build it', 'T001'],
     ['### T016: Build it', 'T016'],
   ])('%s', (row, id) => {
     expect(read(row).tasks).toMatchObject([{ id, description: 'Build it', done: false }]);
   });
 
-  test('tags come in any order, and [P1] is not [P]', () => {
-    const { tasks } = read('T001 [US2] [Foundation] [P] Build it', 'T002 [P1][US3] Build it', 'T003 Build it [P]');
-    expect(tasks.map(({ parallel, story }) => [parallel, story])).toEqual([
-      [true, 'US2'],
-      [false, 'US3'],
-      [true, null],
+  test('tags come in any order, [P1] is not [P], and a task keeps its own', () => {
+    const { tasks } = read(
+      'T001 [US2] [Foundation] [P] Build it',
+      'T002 [P1][US3] [iOS, web] Build it',
+      'T003 Build it [P]',
+    );
+    expect(tasks.map(({ parallel, story, description }) => [parallel, story, description])).toEqual([
+      [true, 'US2', '[Foundation] Build it'],
+      [false, 'US3', '[P1] [iOS, web] Build it'],
+      [true, null, 'Build it [P]'],
     ]);
   });
 
@@ -164,6 +168,10 @@ describe('phases', () => {
     expect(
       phases('**Phase 1: Early**', 'T003 c', '## Phase 3.1: Tests', 'T001 a', '## Phase N — Wrap up', 'T002 b'),
     ).toEqual(['Early', 'Tests', 'Wrap up']);
+  });
+
+  test('escapes and entities are read as text', () => {
+    expect(phases('## Phase 1: A \\& B &amp; `\\&` &c;', 'T001 a')).toEqual(['A & B & `\\&` &c;']);
   });
 
   test('without the word, they are the headings that divide the tasks', () => {

@@ -48,6 +48,21 @@ describe('written paths', () => {
     ['Draw the graph with Plotly.js from item.props in Header.js', ['Header.js']],
     ['Add dist/, .env and coverage.xml to .gitignore', ['.gitignore']],
     ['Create .gitignore and README.md, ignoring build/ and *.db', ['.gitignore', 'README.md']],
+    [
+      'Edit ../shared/x.ts, ../shared/lib and [this](../../docs/a.md)',
+      ['../shared/x.ts', '../shared/lib', 'docs/a.md'],
+    ],
+    ['Edit src/cli/a.ts: import `run` from `../run.js`', ['src/cli/a.ts']],
+    ['Create **tests**/pkg/**init**.py', ['__tests__/pkg/__init__.py']],
+    ['Add a hint (see the table in docs/ui.md) with limits per user in README.md', ['README.md']],
+    ['Add a hint (per the edge case in spec.md)', []],
+    ['Add checks to src/a.ts for the rules in data-model.md, per a.md and b.md', ['src/a.ts']],
+    ['Actualizar los tiempos in specs/001-a/research.md', ['specs/001-a/research.md']],
+    ['Verify every scenario in specs/001-a/quickstart.md', []],
+    ['Put `#include <net/if.h>` and `load("data/a.json")` in src/a.c', ['src/a.c']],
+    ['Serve /feed.xml, s3://b/a.json, localhost:80/a.html and www.a.de/b.html from src/a.ts', ['src/a.ts']],
+    ['Configure Passport.js for login in src/auth.js', ['src/auth.js']],
+    ['Create Header.js in src/ui/', ['src/ui/Header.js']],
     ['Copy the types from shared/types.ts to src/types.ts', ['src/types.ts']],
   ])('%s', (text, writes) => {
     expect(task(text).writes).toEqual(writes);
@@ -100,6 +115,15 @@ describe('kinds of work', () => {
     ['Create src/a.ts - SKIPPED', 'manual'],
     ['Create src/a.ts (deferred: not for this release)', 'manual'],
     ['Add the states OPEN, CANCELLED to src/order.ts', ''],
+    ['Git commit with the message "mend a.ts"', 'manual'],
+    ['Stage and commit all changes', 'manual'],
+    ['Implement the commit log', ''],
+    ['Run each scenario manually', 'checkOnly manual'],
+    ['Run `make report` and keep the output as out/a.txt', ''],
+    ['Run `make report > out/a.txt`', ''],
+    ['Run `make docs` and verify the links in docs/a.md', 'checkOnly'],
+    ['[DEFERRED] Create a.ts', 'manual'],
+    ['Create a deferred job in a.ts', ''],
     ['Install zod and dayjs', 'installs'],
     ['Add dependency injection in src/app.ts', ''],
     ['Document `npm install` in README.md', ''],
@@ -109,10 +133,6 @@ describe('kinds of work', () => {
       (['checkOnly', 'wholeTree', 'manual', 'test', 'installs'] as const).filter((kind) => read[kind]).join(' '),
     ).toBe(kinds);
   });
-});
-
-test('a task that its author put off is put to the user', () => {
-  expect([task('[DEFERRED] Create a.ts').manual, task('Create a deferred job in a.ts').manual]).toEqual([true, false]);
 });
 
 test.each([
