@@ -15,7 +15,7 @@ const TIME_LIMIT_MS = 300_000;
 
 /** Sizes go in Mermaid's settings, because versions 11 and 12 of mermaid-cli have no flag for them in common. */
 const LOOK = {
-  // The layout that 12 prefers draws a dotted line solid where it crosses another.
+  // The parts of a graph are sized for this layout, and 12 prefers another.
   layout: 'dagre',
   gantt: { useWidth: 1400, useMaxWidth: false },
   flowchart: { useMaxWidth: false },

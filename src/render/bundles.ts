@@ -1,5 +1,5 @@
-import type { PlannedTask } from '../plan/schedule.ts';
-import { predecessorsOf } from './timeline.ts';
+import type { PlannedTask, Schedule } from '../plan/schedule.ts';
+import { predecessorsOf, type Slot } from './timeline.ts';
 
 /** Every target waits for every source, and for nothing else. */
 export interface Bundle {
@@ -27,6 +27,15 @@ export function bundles(tasks: PlannedTask[]): Bundle[] {
     bundle.targets.push(task.id);
   }
   return [...bySources.values()].filter(({ sources }) => sources.length > 0);
+}
+
+/** The tasks that get a box in a graph. With interfaces agreed most neither wait nor hold up a writer, and would bury the rest. */
+export function inGraph({ settings }: Schedule, slots: Slot[]): Slot[] {
+  if (settings.ordering !== 'interfaces') return slots;
+  const tasks = slots.map(({ task }) => task);
+  const awaited = tasks.flatMap((task) => (task.whole_tree || task.manual ? [] : predecessorsOf(task)));
+  const linked = new Set([...awaited, ...bundles(tasks).flatMap(({ targets }) => targets)]);
+  return slots.filter(({ task }) => linked.has(task.id));
 }
 
 /** Whether one dot between the two sides takes fewer lines than joining every pair. */

@@ -1,8 +1,9 @@
 import type { Schedule } from '../plan/schedule.ts';
-import { type Bundle, bundles, needsJunction } from './bundles.ts';
+import { some } from '../wording.ts';
+import { type Bundle, bundles, inGraph, needsJunction } from './bundles.ts';
 import { mermaidLabel, mermaidName, mermaidText, shorten } from './escape.ts';
 import { splitUntil } from './parts.ts';
-import { hasHandovers, type Slot } from './timeline.ts';
+import type { Slot } from './timeline.ts';
 
 /** Far inside Mermaid's 500 edges and 50,000 characters: these are the limits of a reader. */
 const MOST_TASKS = 40;
@@ -14,16 +15,17 @@ const FILLS = ['#cfe3ff', '#d3f0d0', '#fff0b8', '#f3d5f5', '#c9f0ee', '#ffd9cf',
 /** One picture's worth of the graph. Nodes are named after tasks, so that an added task renames no other. */
 interface Sketch {
   nodes: string[];
-  links: [from: string, to: string, handover?: boolean][];
+  links: [from: string, to: string][];
 }
 
 /** The graph of the tasks in `slots` as flowcharts, in document order and cut between phases where possible. */
 export function flowcharts(schedule: Schedule, slots: Slot[]): { scope: string; source: string }[] {
-  const slotOf = new Map(slots.map((slot) => [slot.task, slot]));
+  const slotOf = new Map(inGraph(schedule, slots).map((slot) => [slot.task, slot]));
   const drawn = schedule.tasks.flatMap((task) => slotOf.get(task) ?? []);
-  const waits = bundles(drawn.map(({ task }) => task));
+  const planned = new Set(slots.map(({ task }) => task));
+  const waits = bundles(schedule.tasks.filter((task) => planned.has(task)));
   const critical = new Set(schedule.critical_path);
-  const agents = hasHandovers(slots) ? [...new Set(slots.map(({ agent }) => agent))].sort() : [];
+  const agents = [...new Set(slots.map(({ agent }) => agent))].sort();
   const nodeOf = ({ task }: Slot) =>
     `${mermaidName(task.id)}["${mermaidLabel(task)}"]${critical.has(task.id) ? ':::critical' : ''}`;
   const fits = (part: Slot[]) => {
@@ -32,15 +34,20 @@ export function flowcharts(schedule: Schedule, slots: Slot[]): { scope: string; 
     const { depth, breadth } = shape(part, links);
     return links.length <= MOST_LINKS && Math.min(depth, breadth) <= MOST_ACROSS;
   };
-  return splitUntil(drawn, fits, ({ task }) => task.phase).map((part) => {
+  const parts = splitUntil(drawn, fits, ({ task }) => task.phase).map((part) => {
     const { nodes, links } = sketch(part, waits);
+    const picture = chart(part, { nodes: [...part.map(nodeOf), ...nodes], links });
     return {
       scope: part.length === 1 ? part[0]!.task.id : `${part[0]!.task.id} to ${part.at(-1)!.task.id}`,
-      source: [chart(part, { nodes: [...part.map(nodeOf), ...nodes], links }), ...sharing(part, links, agents)].join(
-        '\n',
-      ),
+      source: [picture, ...(schedule.format > 1 && agents.length > 1 ? colours(part, agents) : [])].join('\n'),
     };
   });
+  const unlinked = agents.flatMap((agent, index) => {
+    const ids = slots.flatMap((slot) => (slot.agent === agent && !slotOf.has(slot.task) ? slot.task.id : []));
+    return ids.length > 0 ? `  a${index}["${mermaidText(`${shorten(agent, 20)}: ${ids.join(', ')}`)}"]` : [];
+  });
+  const rest = { scope: 'tasks that wait for nothing', source: ['flowchart TD', ...unlinked].join('\n') };
+  return unlinked.length > 0 ? [...parts, rest] : parts;
 }
 
 /** The links into the tasks of a part, and the nodes that they need besides those tasks. */
@@ -54,7 +61,8 @@ function sketch(part: Slot[], waits: Bundle[]): Sketch {
     const key = ids.join();
     if (!standIns.has(key)) {
       standIns.set(key, name);
-      nodes.push(`${name}(["${mermaidText(listed(ids))}"]):::elsewhere`);
+      const names = ids.map((id) => shorten(id, 12));
+      nodes.push(`${name}(["${mermaidText(some(names, MOST_NAMED_ELSEWHERE))}"]):::elsewhere`);
     }
     return standIns.get(key)!;
   };
@@ -63,26 +71,18 @@ function sketch(part: Slot[], waits: Bundle[]): Sketch {
     if (targets.length === 0) continue;
     const first = nameOf(targets[0]!);
     const elsewhere = bundle.sources.filter((id) => !here.has(id));
-    const outside = elsewhere.length > 0 ? standIn(elsewhere, `e${first}`) : '';
-    const sources = [...(outside ? [outside] : []), ...bundle.sources.filter((id) => here.has(id)).map(mermaidName)];
+    const outside = elsewhere.length > 0 ? [standIn(elsewhere, `e${first}`)] : [];
+    const sources = [...outside, ...bundle.sources.filter((id) => here.has(id)).map(mermaidName)];
     if (needsJunction({ sources, targets })) {
       const junction = `j${first}`;
       nodes.push(`${junction}((" ")):::junction`);
       for (const source of sources) links.push([source, junction]);
-      for (const target of targets) links.push([junction, nameOf(target), target.handovers.length > 0]);
-      continue;
-    }
-    for (const target of targets) {
-      const awaited = new Set(target.handovers.map((other) => (here.has(other.task.id) ? nameOf(other) : outside)));
-      for (const source of sources) links.push([source, nameOf(target), awaited.has(source)]);
+      for (const target of targets) links.push([junction, nameOf(target)]);
+    } else {
+      for (const target of targets) for (const source of sources) links.push([source, nameOf(target)]);
     }
   }
   return { nodes, links };
-}
-
-function listed(ids: string[]): string {
-  const named = ids.slice(0, MOST_NAMED_ELSEWHERE).map((id) => shorten(id, 12));
-  return `${named.join(', ')}${ids.length > named.length ? ` and ${ids.length - named.length} more` : ''}`;
 }
 
 /** How many ranks the picture will have, and how many boxes its fullest rank. */
@@ -117,10 +117,9 @@ function chart(part: Slot[], { nodes, links }: Sketch): string {
   ].join('\n');
 }
 
-/** Who does what and who waits for whom. It is kept to a few lines, because it changes with every new plan. */
-function sharing(part: Slot[], links: Sketch['links'], agents: string[]): string[] {
-  const dotted = links.flatMap(([, , handover], index) => (handover ? [index] : []));
-  const colours = agents.flatMap((agent, index) => {
+/** Who does what. It is kept to a few lines, because it changes with every new plan. */
+function colours(part: Slot[], agents: string[]): string[] {
+  return agents.flatMap((agent, index) => {
     const own = part.filter((slot) => slot.agent === agent).map(({ task }) => mermaidName(task.id));
     if (own.length === 0) return [];
     return [
@@ -129,5 +128,4 @@ function sharing(part: Slot[], links: Sketch['links'], agents: string[]): string
       `  class a${index},${own.join()} by${index}`,
     ];
   });
-  return [...colours, ...(dotted.length > 0 ? [`  linkStyle ${dotted.join()} stroke-dasharray:3 4`] : [])];
 }

@@ -6,8 +6,11 @@ import { byLane, type Slot } from './timeline.ts';
 
 const MOST_BARS = 50;
 
-/** Mermaid knows only dates, so one unit or minute is drawn as one second after 1970 and the axis prints seconds. */
+/** Mermaid knows only dates, so one unit of the axis is drawn as one second after 1970 and the axis prints seconds. */
 const TICK = 1000;
+
+/** In seconds. For less work than this, whole minutes would leave the axis nearly bare. */
+const SHORT_PLAN = 300;
 
 /** Gantt charts with a bar per task and a section per lane, cut by time and between rounds where possible. */
 export function ganttCharts(schedule: Schedule, slots: Slot[]): { scope: string; source: string }[] {
@@ -24,8 +27,10 @@ export function ganttCharts(schedule: Schedule, slots: Slot[]): { scope: string;
 }
 
 function chart(schedule: Schedule, slots: Slot[], scope: string): string {
-  const { seconds_per_unit } = schedule.stats;
-  const instant = (units: number) => Math.round(units * TICK * (seconds_per_unit === null ? 1 : seconds_per_unit / 60));
+  const seconds = schedule.stats.seconds_per_unit;
+  const work = schedule.rounds.reduce((sum, { duration }) => sum + duration, 0);
+  const clock = seconds && (work * seconds < SHORT_PLAN ? 'seconds' : 'minutes');
+  const instant = (units: number) => Math.round((units * TICK * (seconds ?? 1)) / (clock === 'minutes' ? 60 : 1));
   const span = Math.max(...slots.map(({ end }) => end)) - slots[0]!.start;
   const sectionOf = ({ round, agent }: Slot) => `Round ${round} · ${shorten(agent, 20)}`;
   const longestSection = Math.max(...slots.map((slot) => sectionOf(slot).length));
@@ -51,7 +56,7 @@ function chart(schedule: Schedule, slots: Slot[], scope: string): string {
   return [
     `%%{init: ${JSON.stringify(look)}}%%`,
     'gantt',
-    `  title Estimated ${seconds_per_unit === null ? 'units of effort' : 'minutes'}, ${scope}`,
+    `  title Estimated ${clock || 'units of effort'}, ${scope}`,
     '  dateFormat x',
     '  axisFormat %s',
     '  todayMarker off',

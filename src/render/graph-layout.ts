@@ -1,4 +1,5 @@
 import type { Schedule } from '../plan/schedule.ts';
+import { inGraph } from './bundles.ts';
 import { type Cell, COLUMNS, placeOnGrid } from './graph-grid.ts';
 import { timeline } from './timeline.ts';
 
@@ -19,7 +20,7 @@ export interface GraphLayout {
   boxes: { id: string; x: number; y: number }[];
   /** By their centres. */
   junctions: { x: number; y: number }[];
-  lines: { from: string; to: string; path: string; critical: boolean; handover: boolean }[];
+  lines: { from: string; to: string; path: string; critical: boolean }[];
   /** How many of the longest lines were left out of a graph too dense to draw. */
   omitted: number;
 }
@@ -41,8 +42,7 @@ interface Track {
 
 /** The dependency graph of the planned tasks, from top to bottom. No line passes behind a box. */
 export function layOutGraph(schedule: Schedule): GraphLayout {
-  const slots = timeline(schedule);
-  const runOrder = slots.map(({ task }) => task);
+  const runOrder = inGraph(schedule, timeline(schedule)).map(({ task }) => task);
   const documentOrder = schedule.tasks.map(({ id }) => id);
   const cells = placeOnGrid(runOrder, documentOrder);
   const all = cells.flatMap((to) => to.parents.map((from): Link => ({ from, to })));
@@ -50,9 +50,6 @@ export function layOutGraph(schedule: Schedule): GraphLayout {
   const links = all.length > MOST_LINES ? all.sort((a, b) => span(a) - span(b)).slice(0, MOST_LINES) : all;
   const grid = measure(cells, assignTracks(cells, links));
   const isCritical = criticalLinks(schedule.critical_path, cells);
-  const awaited = new Map(slots.map(({ task, handovers }) => [task.id, handovers]));
-  const isHandover = ({ from, to }: Link) =>
-    awaited.get(to.id)?.some(({ task }) => from.junction || task.id === from.id) ?? false;
   return {
     width: grid.width,
     height: grid.height,
@@ -63,13 +60,7 @@ export function layOutGraph(schedule: Schedule): GraphLayout {
       .filter((cell) => cell.junction)
       .map((cell) => ({ x: grid.centre(cell), y: grid.middle(cell.row) })),
     lines: links
-      .map((link) => ({
-        from: link.from.id,
-        to: link.to.id,
-        path: pathOf(link, grid),
-        critical: isCritical(link),
-        handover: isHandover(link),
-      }))
+      .map((link) => ({ from: link.from.id, to: link.to.id, path: pathOf(link, grid), critical: isCritical(link) }))
       .sort((a, b) => Number(a.critical) - Number(b.critical)),
     omitted: all.length - links.length,
   };

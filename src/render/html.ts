@@ -15,7 +15,7 @@ import { agentRows, criticalPathNote, duration, estimateNote, figures } from './
 import { BOX, layOutGraph } from './graph-layout.ts';
 import { roundsNote, scopeNote } from './notes.ts';
 import { liveData, taskDetails } from './page-data.ts';
-import { byLane, hasHandovers, laterTasks, type Slot, timeline } from './timeline.ts';
+import { byLane, laterTasks, timeline } from './timeline.ts';
 
 /** More than a card has room for; the panel has the whole text. */
 const LABEL_LENGTH = 160;
@@ -39,19 +39,18 @@ export function renderHtml(schedule: Schedule, view: RunView, earlier = ''): str
 function planView(schedule: Schedule) {
   const critical = new Set(schedule.critical_path);
   const cards = new Map(
-    schedule.tasks.map(({ id, description, manual }) => [
+    schedule.tasks.map(({ id, description, manual, met_by_checks }) => [
       id,
-      { id, label: codeSpans(shorten(description, LABEL_LENGTH)), manual, critical: critical.has(id) },
+      { id, label: codeSpans(shorten(description, LABEL_LENGTH)), manual, met_by_checks, critical: critical.has(id) },
     ]),
   );
   const slots = timeline(schedule);
-  const rows = rowsOf(slots);
   const lanesOf = byLane(slots);
-  const cardOf = (slot: Slot) => ({ ...cards.get(slot.task.id), row: rows.get(slot) });
   const listOf = (section: string, title: string, tasks: PlannedTask[]) =>
     tasks.length > 0 ? [{ section, title, tasks: tasks.map(({ id }) => cards.get(id)) }] : [];
   const ticked = schedule.tasks.filter((task) => task.done);
   const graph = layOutGraph(schedule);
+  const boxes = graph.boxes.map(({ id, x, y }) => ({ ...cards.get(id), x, y }));
   return {
     feature: schedule.feature,
     estimateNote: estimateNote(schedule),
@@ -59,19 +58,17 @@ function planView(schedule: Schedule) {
     figures: figures(schedule),
     warnings: schedule.warnings.map(describe),
     roundsNote: roundsNote(schedule, slots),
-    handovers: hasHandovers(slots),
-    rounds: schedule.rounds.map((round) => {
-      const lanes = lanesOf.get(round.round) ?? [];
-      return {
-        round: round.round,
-        time: duration(round.duration, schedule),
-        rows: Math.max(1, ...lanes.map((lane) => rows.get(lane.at(-1)!)!)),
-        lanes: lanes.map((lane) => ({ agent: lane[0]!.agent, tasks: lane.map(cardOf) })),
-      };
-    }),
+    rounds: schedule.rounds.map(({ round, duration: time }) => ({
+      round,
+      time: duration(time, schedule),
+      lanes: lanesOf.get(round)?.map((lane) => ({
+        agent: lane[0]!.agent,
+        tasks: lane.map(({ task }) => cards.get(task.id)),
+      })),
+    })),
     criticalPath: schedule.critical_path.flatMap((id) => cards.get(id) ?? []),
     criticalPathNote: criticalPathNote(schedule),
-    graph: { ...graph, box: BOX, boxes: graph.boxes.map(({ id, x, y }) => ({ ...cards.get(id), x, y })) },
+    graph: boxes.length > 0 && { ...graph, box: BOX, boxes, unlinked: slots.length - boxes.length },
     agents: agentRows(schedule),
     unplanned: [
       ...listOf('later', 'Left for later', laterTasks(schedule)),
@@ -79,17 +76,4 @@ function planView(schedule: Schedule) {
     ],
     details: scriptJson(taskDetails(schedule, slots)),
   };
-}
-
-/** The row of each task in its round: below the one before it in its lane, and below all that it waits for. */
-function rowsOf(slots: Slot[]): Map<Slot, number> {
-  const rows = new Map<Slot, number>();
-  const filled = new Map<string, number>();
-  for (const slot of slots) {
-    const lane = `${slot.round} ${slot.lane}`;
-    const row = 1 + slot.handovers.reduce((low, other) => Math.max(low, rows.get(other) ?? 0), filled.get(lane) ?? 0);
-    rows.set(slot, row);
-    filled.set(lane, row);
-  }
-  return rows;
 }

@@ -6,21 +6,14 @@ import { roundsNote, scopeNote } from './notes.ts';
 import type { Names } from './template-check.ts';
 import { byLane, handoverWords, hasHandovers, laterTasks, type Slot, tasksById, timeline } from './timeline.ts';
 
-const TASK = ['id', 'description', 'phase', 'line', 'time', 'files', 'manual', 'whole_tree', 'critical'];
+const KINDS = ['manual', 'whole_tree', 'met_by_checks', 'critical'];
+const TASK = ['id', 'description', 'phase', 'line', 'time', 'files', ...KINDS];
 const DIAGRAM = ['title', 'source', 'links', 'split'];
 
 /** Every name that a template may use. docs/outputs.md describes them. */
 export const NAMES: Names = [
-  ...[
-    'feature',
-    'tasks_md',
-    'status',
-    'estimate_note',
-    'critical_path_note',
-    'diagram_note',
-    'rounds_note',
-    'scope_note',
-  ],
+  ...['feature', 'tasks_md', 'status'],
+  ...['estimate_note', 'critical_path_note', 'diagram_note', 'rounds_note', 'scope_note'],
   ...['has_rounds', 'has_warnings', 'has_manual', 'has_agents', 'has_handovers', 'has_later'],
   {
     figures: ['label', 'value', 'note'],
@@ -56,7 +49,8 @@ export function markdownView(schedule: Schedule, images: string[]) {
     time: duration(task.effort, schedule),
     files: filesOf([task]),
     manual: task.manual,
-    whole_tree: task.whole_tree,
+    whole_tree: task.whole_tree && !task.met_by_checks,
+    met_by_checks: task.met_by_checks ?? false,
     critical: critical.has(task.id),
     step: index + 1,
     first: index === 0,

@@ -45,7 +45,8 @@ export function taskDetails(schedule: Schedule, timeline: Slot[]): TaskDetail[] 
     const notes = [
       critical.has(task.id) && 'on the critical path',
       task.manual && 'work for a person',
-      task.whole_tree && 'works on the whole project, so runs alone',
+      task.met_by_checks && 'ticked when the checks pass',
+      task.whole_tree && !task.met_by_checks && 'works on the whole project, so runs alone',
       task.fails_until.length > 0 && 'a test written before its code',
     ];
     const unplanned = task.done ? '' : 'not in this plan';

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import type { Schedule } from '../../src/plan/schedule.ts';
 import { DAG, diagrams, GANTT } from '../../src/render/diagrams.ts';
 import { NO_BROWSER, useBrowser } from './browser.ts';
-import { feature, HOSTILE, handingOver, hostile, idOf, layers, scheduleOf, tangle } from './schedules.ts';
+import { agreed, feature, HOSTILE, handingOver, hostile, idOf, layers, scheduleOf, tangle } from './schedules.ts';
 
 const sources = (schedule: Schedule, kind: string) =>
   diagrams(schedule).flatMap(({ name, source }) => (name.startsWith(kind) ? source : []));
@@ -39,6 +39,14 @@ describe('diagrams', () => {
     const [source] = sources(schedule, DAG);
     expect(linksOf(source!)).toHaveLength(20);
     expect(edgesIn(source!).sort()).toEqual(schedule.edges.map(String).sort());
+  });
+
+  it('with interfaces agreed, give boxes to the few tasks that wait or are needed, and list the rest', () => {
+    const [boxes, rest] = sources(agreed(), DAG);
+    expect(edgesIn(boxes!).sort()).toEqual(['T001,T002', 'T002,T005', 'T003,T005', 'T004,T005']);
+    expect(boxes!.match(/(?<=^ {2}t_)T\d+(?=\[)/gm)).toEqual(['T001', 'T002', 'T005']);
+    expect(rest!.match(/T\d+/g)!.sort()).toEqual(['T003', 'T004', 'T006']);
+    expect(diagrams(agreed(layers(3))).map(({ name }) => name)).toEqual([GANTT, DAG]);
   });
 
   it('keep every edge across parts', () => {
@@ -99,13 +107,26 @@ describe.skipIf(NO_BROWSER)('drawn by mermaid-cli', () => {
 
   it('places bars in time, on an axis of whole minutes, under hostile lane names', async () => {
     const schedule = layers(2, 1);
-    schedule.stats.seconds_per_unit = 3;
+    schedule.stats.seconds_per_unit = 7;
     schedule.rounds[0]!.lanes[0]!.agent_id = 'a: <b> #1; %%';
     const { bars, ticks, sections } = await draw(sources(schedule, GANTT)[0]!);
     expect(bars[1]).toBe(bars[0]);
     expect(bars[2]).toBeGreaterThan(bars[0]!);
-    expect(ticks).toEqual(['1', '2', '3', '4']);
+    expect(ticks).toEqual(['2', '3', '4', '5', '6', '7', '8', '9', '10']);
     expect(sections).toEqual(['Round 1 · a: <b> #1; %%', 'Round 1 · worker-2', 'Round 2 · worker-1']);
+  });
+
+  it('draws a plan with interfaces agreed, on an axis of seconds as it is short', async () => {
+    const schedule = agreed();
+    schedule.stats.seconds_per_unit = 0.2;
+    const [gantt] = sources(schedule, GANTT);
+    expect(gantt).toContain('title Estimated seconds');
+    expect((await draw(gantt!)).ticks.length).toBeGreaterThan(3);
+    expect((await draw(sources(schedule, DAG)[1]!)).labels).toEqual([
+      'worker-1: T004',
+      'worker-2: T006',
+      'worker-3: T003',
+    ]);
   });
 
   it('places the bars of a round with hand-overs at their planned times', async () => {

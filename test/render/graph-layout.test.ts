@@ -57,11 +57,9 @@ it('puts a task below a later one that it needs, and leaves ticked ones out', ()
   expect(layOutGraph(schedule).boxes.map(({ id }) => id)).toEqual(['T002', 'T001']);
 });
 
-it('draws the same lines when lanes wait for each other, and marks those between lanes', () => {
+it('draws the same lines when lanes wait for each other', () => {
   const pairs = (lines: { from: string; to: string }[]) => lines.flatMap(({ to }) => (to[0] === 'T' ? to : [])).sort();
   expect(pairs(layOutGraph(handingOver(feature(60))).lines)).toEqual(pairs(layOutGraph(feature(60)).lines));
-  const { lines } = layOutGraph(handingOver(layers(2, 1), 2));
-  expect(lines.filter(({ handover }) => handover)).toMatchObject([{ from: 'T002', to: 'T003' }]);
 });
 
 it('draws 250,000 edges between two layers as 1,000 lines', () => {

@@ -7,7 +7,7 @@ import type { RunView, TaskStanding } from '../../src/plan/run-view.ts';
 import type { Schedule } from '../../src/plan/schedule.ts';
 import { renderHtml } from '../../src/render/html.ts';
 import { FIREFOX, inView, NO_BROWSER, NO_FIREFOX, pollNow, textsIn, untilText, useBrowser, visit } from './browser.ts';
-import { feature, HOSTILE, handingOver, hostile, idOf, layers, scheduleOf, scoped } from './schedules.ts';
+import { agreed, feature, HOSTILE, handingOver, hostile, idOf, layers, scheduleOf, scoped } from './schedules.ts';
 
 const viewOf = (view: Partial<RunView> = {}): RunView => ({
   ...{ state: 'running', headline: 'Round 1 is running.', notices: [], tasks: {} },
@@ -170,14 +170,21 @@ describe.skipIf(NO_BROWSER)('schedule.html in a browser', () => {
     expect((await texts('#detail'))[0]).not.toMatch(/wait/i);
   });
 
-  it('shows who waits for whom, below them, and who took a task over', async () => {
+  it('shows who waits for whom, and who took a task over', async () => {
     const tasks = { T001: { state: 'in_flight', agent_id: 'worker-3' } } as const;
     await open(handingOver(layers(1, 1, 1), 3, 7), { tasks });
     expect(await texts('#rounds :is(h3, .note)')).toEqual([
       ...['Round 7 135 units', 'Taken by worker-3.', 'Waits for T001 (worker-3).', 'Waits for T002 (worker-2).'],
     ]);
-    const [first, second, third] = await boxes('#rounds .task');
-    expect([second!.top >= first!.bottom, third!.top >= second!.bottom]).toEqual([true, true]);
+  });
+
+  it('with interfaces agreed, graphs only the tasks that wait or are needed, and names what the checks meet', async () => {
+    await open(agreed());
+    expect(await texts('#rounds b')).toHaveLength(6);
+    expect(await texts('#graph b')).toEqual(['T001', 'T002', 'T005']);
+    expect(await texts('#rounds [data-task=T006] .label')).toEqual(['By the checks: Run the tests']);
+    await open(agreed(layers(3)));
+    expect(await texts('nav a, main h2')).toEqual(['Rounds', 'Critical path', 'Rounds', 'Critical path']);
   });
 
   it('keeps the tasks outside its scope apart, and selectable', async () => {

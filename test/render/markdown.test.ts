@@ -4,7 +4,18 @@ import { describe, expect, it } from 'vitest';
 import { Refusal } from '../../src/diagnostic.ts';
 import { renderMarkdown, TEMPLATE_OVERRIDE } from '../../src/render/markdown.ts';
 import { NAMES } from '../../src/render/markdown-view.ts';
-import { type Edge, feature, HOSTILE, handingOver, hostile, idOf, layers, scheduleOf, scoped } from './schedules.ts';
+import {
+  agreed,
+  type Edge,
+  feature,
+  HOSTILE,
+  handingOver,
+  hostile,
+  idOf,
+  layers,
+  scheduleOf,
+  scoped,
+} from './schedules.ts';
 
 /** They have tests of their own. */
 const FIGURES = /\{\{#figures}}.*\{\{\/figures}}\n| ?\{\{(estimate|critical_path)_note}}/gs;
@@ -83,7 +94,13 @@ describe('schedule.md', () => {
     );
     expect(markdown).toContain('  T003 Create part 3 · waits for T002 :crit, 45s\n');
     expect(markdown).toContain('  t_T001 --> t_T003\n  t_T002 --> t_T003\n');
-    expect(markdown).toContain('  class a1,t_T002 by1\n  linkStyle 1 stroke-dasharray');
+    expect(markdown).toContain('  class a1,t_T002 by1\n');
+  });
+
+  it('tells a task that the checks meet from one that runs alone', () => {
+    const markdown = renderMarkdown(agreed());
+    expect(markdown).toContain('**T005** ◆ _(runs alone)_ Create part 5');
+    expect(markdown).toContain('**T006** _(met by the checks)_ Run the tests');
   });
 
   it('keeps the tasks outside its scope apart', () => {

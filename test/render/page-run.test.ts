@@ -3,11 +3,26 @@ import type { Page } from 'puppeteer';
 import { afterEach, describe, expect, it } from 'vitest';
 import type { Wait } from '../../src/plan/schedule.ts';
 import { list } from '../support/lists.ts';
-import { DEPS, FEATURE, Project, TASKS } from '../support/project.ts';
-import { Run } from '../support/rounds.ts';
+import { CONFIG, DEPS, FEATURE, Project, TASKS } from '../support/project.ts';
+import { Run, TWO_ROUNDS } from '../support/rounds.ts';
 import { NO_BROWSER, pollNow, textsIn, untilText, useBrowser, visit } from './browser.ts';
 
 const STOPPED = /^(Blocked|Decision needed)/;
+
+it.each(['cautious', 'interfaces'])('puts no check, which may hold a secret, on the page of a %s plan', (ordering) => {
+  const project = new Project({
+    [TASKS]: TWO_ROUNDS,
+    [CONFIG]: 'test_command: npm test --token=hunter2\nchecks: ["TOKEN=hunter2 lint | tee log"]',
+    [DEPS]: 'format: 1\ntasks: {}\nchecks: [{ run: [build, hunter2], in: src }]',
+    [`${FEATURE}/schedule.interfaces.md`]: 'src/T001.ts: open(path)\n',
+  });
+  project.plan('--html', '--ordering', ordering);
+  const page = project.read(`${FEATURE}/schedule.html`);
+  expect(page).not.toContain('hunter2');
+  // The page is the same from the stored plan, or an open one would reload at the next command.
+  project.run('render');
+  expect(project.read(`${FEATURE}/schedule.html`)).toBe(page);
+});
 
 describe.skipIf(NO_BROWSER)('an open page, while the bundle runs a feature', () => {
   const browser = useBrowser();

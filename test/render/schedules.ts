@@ -167,6 +167,18 @@ export function handingOver(schedule: Schedule, workers = 3, round = 1): Schedul
   return { ...schedule, format: 2, edges: [], rounds: [{ round, duration, lanes: lanes.filter(freeAt) }] };
 }
 
+/** T002 needs T001, T005 follows all the writing, and the checks meet T006. */
+const fewNeeds = () =>
+  scheduleOf(
+    [{}, {}, {}, {}, { whole_tree: true }, { description: 'Run the tests', whole_tree: true, met_by_checks: true }],
+    [['T001', 'T002'], ...['T002', 'T003', 'T004'].map((id): Edge => [id, 'T005'])],
+  );
+
+/** The same tasks as a plan with interfaces agreed. */
+export function agreed(schedule = fewNeeds()): Schedule {
+  return { ...handingOver(schedule), format: 3, settings: { ...schedule.settings, ordering: 'interfaces' } };
+}
+
 /** A plan for the first tasks of a chain of four. */
 export function scoped(planned: number): Schedule {
   const whole = layers(1, 1, 1, 1);
