@@ -14,7 +14,8 @@ export interface YamlFile {
 
 const QUOTE = 'Quote values that start with * or &.';
 
-export function parseYaml(text: string, file: string): YamlFile {
+/** A key given twice is refused, unless it `mayRepeat`. Then `value` has the last, and `lineOf` the first. */
+export function parseYaml(text: string, file: string, mayRepeat = (_: Path) => false): YamlFile {
   const lineCounter = new LineCounter();
   // The library's own check for repeated keys is quadratic, so they are looked for below.
   const document = parseDocument(
@@ -42,12 +43,14 @@ export function parseYaml(text: string, file: string): YamlFile {
     const children = isMap(node)
       ? node.items.map(({ key, value }) => [isScalar(key) ? String(key.value) : '', key, value] as const)
       : node.items.map((item, index) => [index, item, item] as const);
+    const seen = new Map<string | number, number>();
     for (const [step, marker, child] of children) {
       const offset = (isNode(marker) && marker.range?.[0]) || 0;
       const place = [...path, step].join('\0');
-      if (lines.has(place))
-        throw refuse(offset, `${step} is also given on line ${lines.get(place)}`, 'Keep one of them.');
-      lines.set(place, lineCounter.linePos(offset).line);
+      if (seen.has(step) && !mayRepeat([...path, step]))
+        throw refuse(offset, `${step} is also given on line ${seen.get(step)}`, 'Keep one of them.');
+      seen.set(step, lineCounter.linePos(offset).line);
+      if (!lines.has(place)) lines.set(place, seen.get(step)!);
       walk(child, [...path, step]);
     }
   };

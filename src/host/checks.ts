@@ -1,6 +1,7 @@
+import { join } from 'node:path';
 import { parseReview } from '../review/review.ts';
 import type { Check } from '../settings/schema.ts';
-import { readIfThere, shown } from './files.ts';
+import { readIfThere, shown, statOf } from './files.ts';
 import type { Feature } from './project.ts';
 import { loadSettings } from './settings-files.ts';
 
@@ -11,13 +12,16 @@ export type { Check };
  * A command can hold a password, so checks are read afresh and never copied into a plan. `flags` are the plan's.
  */
 export function loadChecks(feature: Feature, flags: Record<string, string> = {}): Check[] {
-  const { test_command: tests, checks } = loadSettings(feature.root, flags).settings;
+  const { test_command: tests, checks, ordering } = loadSettings(feature, flags).settings;
   const review = parseReview(readIfThere(feature.review) ?? '', shown(feature.review));
+  const { walkthrough } = review;
+  // Only a plan with interfaces has anybody write the walk-through.
+  const walks = walkthrough && (ordering === 'interfaces' || statOf(join(feature.root, walkthrough.file)));
   const all: Check[] = [
     ...(tests?.length ? [{ run: tests }] : []),
     ...checks,
     ...review.checks,
-    ...(review.walkthrough ? [review.walkthrough] : []),
+    ...(walks ? [walkthrough] : []),
   ];
   const distinct = new Map<string, Check>();
   for (const { run, in: given = '.' } of all) {

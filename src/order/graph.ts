@@ -16,9 +16,12 @@ export interface Graph {
   /** As the review corrects them. */
   tasks: Task[];
   order: Precedence;
-  /** With interfaces: what keeps tasks in one lane, and the tasks that are done when the checks pass. Else empty. */
+  /** What keeps tasks in one lane. This and the next two are empty without interfaces. */
   ties: Tie[];
+  /** The tasks that are done when the checks pass. */
   metByChecks: Set<number>;
+  /** Installs and generators, which come first in their lanes since they take time by themselves. */
+  starters: number[];
   /** The file that a cause's line is in. */
   sourceOf(cause: Cause): string;
   warnings: Diagnostic[];
@@ -28,6 +31,7 @@ export interface Graph {
 export type Ordering = 'cautious' | 'loose' | 'interfaces' | 'firm';
 
 const MAX_CONTRADICTIONS = 10;
+const isGenerator = (claim: string) => claim.endsWith('.command');
 
 /** Applies the ordering rules from the strongest to the weakest. An edge that would close a cycle gives way. */
 export function buildGraph(list: TaskList, review: Corrections, ordering: Ordering): Graph {
@@ -83,7 +87,12 @@ function agreedGraph(list: TaskList, review: Corrections): Graph {
     isWriter(tasks[task]!) ? { paths: paths.filter(isFile), shared } : { paths: [], shared: [] },
   );
   const files = sameFile(tasks, list.file, claims).causes;
-  const graph = { ...graphOfNotes(tasks, notes, list, review), ties: tiesOf(tasks, review, files), metByChecks: met };
+  const graph = {
+    ...graphOfNotes(tasks, notes, list, review),
+    ties: tiesOf(tasks, review, files),
+    metByChecks: met,
+    starters: [...tasks.keys()].filter((task) => tasks[task]!.installs || claims[task]!.shared.some(isGenerator)),
+  };
   // Needs from a review without interfaces are mostly imports, so an answer with interfaces overrides them.
   const needs = reviewedCauses(review, tasks, ({ needs, after }) => after ?? needs);
   addInTurn(graph, [...real(needs), ...files.map(guessing(tasks))]);
@@ -99,6 +108,7 @@ function graphOfNotes(tasks: Task[], notes: Cause[], list: TaskList, review: Cor
     order: new Precedence(tasks.length),
     ties: [],
     metByChecks: new Set(),
+    starters: [],
     sourceOf: (cause) => (cause.inReview ? review.file : list.file),
     warnings: [],
   };

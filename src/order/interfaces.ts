@@ -20,7 +20,7 @@ const NAMES_A_CHECK = /\b(?:tests?|suites?|lint\w*|type[ -]?check\w*|builds?|com
 const NAMES_A_RESULT = /\b(?:pass\w*|fail\w*|green|red|succe\w+|coverage)\b/i;
 /** Runs that a project's ordinary checks leave out, and commands that change files. */
 const GOES_FURTHER =
-  /\b(?:quickstart|manual\w*|e2e|end-to-end|smoke|bench\w*|performance|load|browser|docker|migrat\w+|format(?:ting|ter)?)\b(?![ :-]+check)/i;
+  /\b(?:quickstart|manual\w*|e2e|end-to-end|smoke|bench\w*|performance|load|browser|docker|migrat\w+|generat\w+|format(?:ting|ter)?)\b(?![ :-]+check)/i;
 
 /** Whether a task does no more than run the project's checks. A wrong yes ticks it unseen, so doubt means no. */
 export function onlyRunsChecks({ checkOnly, manual, wholeTree, verb, description }: Task): boolean {
@@ -85,7 +85,8 @@ export function tiesOf(tasks: Task[], { entries }: Corrections, sameFile: Cause[
   const firstIn = new Map<string, number>();
   const guessed = writers.flatMap((task, at): Tie[] => {
     const [own, other] = [tasks[task]!, writers[at - 1]];
-    if (writesUnknown(own) && other !== undefined && tasks[other]!.section === own.section && !entries.get(task)?.with)
+    const isPlaced = ties.has(task) || entries.get(task)?.with;
+    if (writesUnknown(own) && !isPlaced && other !== undefined && tasks[other]!.section === own.section)
       return [{ task, other, detail: `${own.id} names no file, so it probably goes on with the task above it` }];
     return own.writes.flatMap((path) => {
       if (!isFile(path) && !firstIn.has(path)) firstIn.set(path, task);
@@ -125,4 +126,16 @@ function testTies(tasks: Task[], writers: number[]): Tie[] {
     );
     return source ? [{ task, other: firsts.get(source)!, detail: `${test} tests ${source}` }] : [];
   });
+}
+
+/** A shortest chain of ties between two tasks; empty if there is none. */
+export function tiesBetween(ties: Tie[], from: number, to: number): Tie[] {
+  const chains = new Map<number, Tie[]>([[from, []]]);
+  for (const [reached, chain] of chains) {
+    for (const tie of ties) {
+      const next = tie.task === reached ? tie.other : tie.other === reached ? tie.task : reached;
+      if (!chains.has(next)) chains.set(next, [...chain, tie]);
+    }
+  }
+  return chains.get(to) ?? [];
 }

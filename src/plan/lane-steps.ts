@@ -10,13 +10,13 @@ export type SharedLane = PlacedLane & { extra?: number };
 
 /**
  * Plays a round as the loop runs it: an idle lane is given every task of its own that waits for no other lane. Installs
- * come first in a step, and the tasks that the checks meet come after everything.
+ * and generators come first in a step, and the tasks that the checks meet come after everything.
  */
 export function inSteps({ graph, estimates, settings }: Workload, lanes: SharedLane[]): PlacedLane[] {
-  const { tasks, order, metByChecks } = graph;
+  const { tasks, order, metByChecks, starters } = graph;
   const members = lanes.flatMap((lane) => lane.tasks);
   const first = new Bits(tasks.length);
-  for (const task of members) if (tasks[task]!.installs) first.add(task).addAll(order.ancestors[task]!);
+  for (const task of starters) first.add(task).addAll(order.ancestors[task]!);
   const unwritten = new Bits(tasks.length, members);
   const playing = lanes.map((lane) => {
     const own = new Bits(tasks.length, lane.tasks);

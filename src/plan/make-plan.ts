@@ -54,10 +54,9 @@ export async function makePlan(request: PlanRequest): Promise<{ schedule: Schedu
   const limit = settings.solver.time_limit;
   const solver: Solver = (problem, share) => solve(problem, { timeLimit: limit && limit * share, onProgress });
   const { walkthrough } = review;
+  const isMade = (path: string) => list.repository.has(path) || graph.tasks.some(({ writes }) => writes.includes(path));
   const shared =
-    settings.ordering === 'interfaces'
-      ? await shareOut(workload, walkthrough !== undefined && !list.repository.has(walkthrough))
-      : undefined;
+    settings.ordering === 'interfaces' ? await shareOut(workload, !!walkthrough && !isMade(walkthrough)) : undefined;
   const layout = shared?.layout ?? (await layOut(workload, solver));
   const clock = shared?.settings ?? settings;
   const efforts = effortsOf(layout.rounds, estimates, settings.token_unit);

@@ -45,8 +45,7 @@ export function workloadOf(inputs: Inputs): Workload {
     const { effort, lines } = review.entries.get(at) ?? {};
     const own = estimate(task, effort);
     if (graph.metByChecks.has(at)) return { ...own, tokens: 1, skill: null };
-    // Lines are on the scale of the team's clock, beside which a task of the other orderings is far larger.
-    if (effort !== undefined || !agreed) return own;
+    if (!agreed || (effort !== undefined && lines === undefined)) return own;
     const tokens = Math.max(1, (lines ?? guessed[at]!) * TOKENS_PER_LINE);
     return { ...own, tokens, ...(lines !== undefined && { complexity: 'given' }) };
   });

@@ -61,13 +61,14 @@ export function plannedOf({ tasks, scope }: Schedule): Schedule['tasks'] {
   return tasks.filter((task) => (scope ? inScope.has(task.id) : !task.done));
 }
 
-export function subagentsNote({ rounds }: Schedule): string {
+export function subagentsNote({ rounds, format }: Schedule): string {
   const widths = rounds.map((round) => round.lanes.length);
   const most = Math.max(...widths);
   const handsOver = rounds.some(({ lanes }) =>
     lanes.some(({ steps }) => steps?.some((step) => step.waits_for.length > 0)),
   );
-  return `${widths.some((width) => width < most) ? 'up to ' : ''}${count(most, 'subagent')}${handsOver ? ' that hand work to each other' : ''}`;
+  const how = format === 3 && most > 1 ? ' that write at once' : handsOver ? ' that hand work to each other' : '';
+  return `${widths.some((width) => width < most) ? 'up to ' : ''}${count(most, 'subagent')}${how}`;
 }
 
 export function launchCost({ stats, format }: Schedule): string {

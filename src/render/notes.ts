@@ -3,10 +3,16 @@ import type { Schedule } from '../plan/schedule.ts';
 import { count, some } from '../wording.ts';
 import { hasHandovers, laterTasks, type Slot } from './timeline.ts';
 
-export function roundsNote({ rounds }: Schedule, slots: Slot[]): string {
+export function roundsNote({ rounds, format, walkthrough }: Schedule, slots: Slot[]): string {
+  const agreed = format === 3;
+  const start = agreed
+    ? 'The subagents write at once, against the agreed interfaces. Then the checks run, and each mends its own files.'
+    : 'The subagents of a round start together, and each works through its tasks from top to bottom.';
   return [
-    'The subagents of a round start together, and each works through its tasks from top to bottom.',
-    hasHandovers(slots) && "One waits where it needs another's task, or takes over a task that is ready.",
+    rounds.some(({ lanes }) => lanes.length > 1) ? start : 'One agent works through the tasks from top to bottom.',
+    hasHandovers(slots) &&
+      `One waits where it needs another's task${agreed ? '' : ', or takes over a task that is ready'}.`,
+    walkthrough && 'The walk-through is written meanwhile, and runs with the checks.',
     rounds.length > 1 && 'The next round starts when all of them have ended.',
   ]
     .filter(Boolean)

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { isMap, isNode } from 'yaml';
 import { type Diagnostic, didYouMean, Refusal } from '../diagnostic.ts';
 import type { TaskList } from '../read/task-list.ts';
 import { some } from '../wording.ts';
@@ -12,24 +13,29 @@ export type AnswerEntry = Omit<v.InferOutput<typeof answerSchema>, 'stamp'> & { 
 
 export type Answer = Omit<ReturnType<typeof readAnswer>, 'errors'>;
 
-/** Entries may stand under `tasks:` or at the top of the file. */
+const isEntry = (key: string | number) => /^T\S*\d/i.test(String(key));
+const LISTS = ['checks', 'dismiss'];
+
+/** Entries may stand under `tasks:` or at the top of the file. An entry or a list that is given twice adds up. */
 function parseAnswer(text: string, file: string) {
-  const yaml = parseYaml(text.replace(/^\uFEFF?```.*$/gm, ''), file);
-  const top = yaml.value && typeof yaml.value === 'object' ? Object.entries(yaml.value) : [];
-  const isEntry = ([key]: [string, unknown]) => /^T\S*\d/i.test(key);
-  const value = top.some(isEntry) ? Object.fromEntries(top.filter((pair) => !isEntry(pair))) : yaml.value;
-  const {
-    tasks,
-    dismiss = [],
-    checks,
-    walkthrough,
-  } = checkedYaml(fileOf(v.unknown(), v.unknown()), { ...yaml, value });
-  const rows = [
-    ...Object.entries(tasks).map(([key, raw]) => ({ key, raw, line: yaml.lineOf(['tasks', key]) })),
-    ...top.filter(isEntry).map(([key, raw]) => ({ key, raw: raw ?? {}, line: yaml.lineOf([key]) })),
-  ];
+  const mayRepeat = (path: readonly (string | number)[]) =>
+    isEntry(path.at(-1)!) || (path.length === 1 && ['tasks', ...LISTS].includes(String(path[0])));
+  const yaml = parseYaml(text.replace(/^\uFEFF?```.*$/gm, ''), file, mayRepeat);
+  const pairsOf = (node: unknown, ...path: string[]) =>
+    (isMap(node) ? node.items : []).map(({ key, value }) => ({
+      key: String(key),
+      node: value,
+      raw: isNode(value) ? (value.toJS(yaml.document) as unknown) : null,
+      line: yaml.lineOf([...path, String(key)]),
+    }));
+  const top = pairsOf(yaml.document.contents);
+  const rest: Record<string, unknown> = {};
+  for (const { key, raw } of top.filter((pair) => !isEntry(pair.key) && pair.raw !== null))
+    rest[key] = LISTS.includes(key) ? [rest[key] ?? [], raw].flat() : raw;
+  const value = top.length > 0 ? rest : yaml.value;
+  const { dismiss = [], checks, walkthrough } = checkedYaml(fileOf(v.unknown(), v.unknown()), { ...yaml, value });
   return {
-    rows,
+    rows: top.flatMap((pair) => (pair.key === 'tasks' ? pairsOf(pair.node, 'tasks') : isEntry(pair.key) ? [pair] : [])),
     commands: { checks, walkthrough },
     dismiss: dismiss.flatMap((item) => String(item).match(/[^\s,]+/g) ?? []),
     dismissLine: yaml.lineOf(['dismiss']),
@@ -64,7 +70,10 @@ export function readAnswer(
     const names = v.parse(idList, key);
     const own = expand(names, (name) => `${name} is not a task.`);
     if (own.length === 0) continue;
-    const value = (Array.isArray(raw) || typeof raw === 'string' ? { needs: raw } : raw) as Record<string, unknown>;
+    const value = (Array.isArray(raw) || typeof raw === 'string' ? { needs: raw } : (raw ?? {})) as Record<
+      string,
+      unknown
+    >;
     const lists = ID_KEYS.flatMap((name) => {
       const words = v.safeParse(idList, value[name]);
       if (!words.success) return [];
@@ -77,7 +86,7 @@ export function readAnswer(
         },
       ];
     });
-    let given = {};
+    let given: Omit<AnswerEntry, 'line'> = {};
     try {
       given = checked(answerSchema, value, (path) => ({ file, line, name: [key, ...path].join('.') }));
     } catch (error) {
@@ -89,6 +98,7 @@ export function readAnswer(
     for (const task of own.filter((each) => own.length === 1 || !tasks[each]!.done)) {
       const before = entries.get(task);
       const entry: AnswerEntry = { ...before, ...given, line };
+      if (before?.writes && given.writes) entry.writes = [...new Set([...before.writes, ...given.writes])];
       for (const { name, others } of lists) {
         const added = others.filter((other) => other !== task).map((other) => tasks[other]!.id);
         entry[name] = [...new Set([...(before?.[name] ?? []), ...added])];

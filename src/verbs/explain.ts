@@ -4,6 +4,7 @@ import { findPlanned } from '../host/plan-files.ts';
 import { loadSettings } from '../host/settings-files.ts';
 import { loadReview, loadTasks } from '../host/task-files.ts';
 import { buildGraph, describeEdge, type Graph } from '../order/graph.ts';
+import { followWriting, tiesBetween } from '../order/interfaces.ts';
 import type { Cause } from '../order/precedence.ts';
 import { predecessorsOf, waitReader } from '../plan/edges.ts';
 import type { Schedule } from '../plan/schedule.ts';
@@ -30,7 +31,23 @@ export const explain: Run = async (call) => {
     loadReview(feature, list, 'no-review' in flags),
     loadSettings(feature, flags).settings.ordering,
   );
-  if (second !== undefined && second !== first) return whyOrdered(graph, first, second);
+  const agreed = schedule?.format === 3 && !driftOf(feature, schedule, list, flags) ? schedule : undefined;
+  // Who follows the writing depends on what is in its round, so those edges are the plan's.
+  for (const { lanes } of agreed?.rounds ?? []) {
+    const members = lanes.flatMap((lane) => lane.tasks.map((task) => list.index.find(task)!));
+    const work = members.filter((task) => !graph.tasks[task]!.done && !graph.metByChecks.has(task));
+    followWriting(
+      graph.tasks,
+      graph.order,
+      work.sort((a, b) => a - b),
+    );
+  }
+  if (second !== undefined && second !== first) {
+    const { lines, json } = whyOrdered(graph, first, second);
+    const lane = agreed && whyTogether(graph, agreed, first, second);
+    if (!lane) return { lines, json };
+    return { lines: [...(json.ordered ? lines : []), ...lane.lines], json: { ...json, ...lane.json } };
+  }
 
   const { id, done } = list.tasks[first]!;
   const outdated = schedule && !done && driftOf(feature, schedule, list);
@@ -38,6 +55,7 @@ export const explain: Run = async (call) => {
   const when = () => {
     if (!schedule) return `There is no plan yet to say when it runs. Make one: ${call.command('plan')}`;
     if (outdated) return `${outdated} To see when it runs: ${call.command('replan')}`;
+    if (timing && graph.metByChecks.has(first)) return `It is ticked when the checks of round ${timing.round} pass.`;
     if (timing) return whenItRuns(timing, schedule);
     return `It is outside the planned part (${schedule.scope?.only}). To plan the rest: ${call.command('replan', '--only', 'all')}`;
   };
@@ -77,7 +95,9 @@ function whyItWaits(graph: Graph, task: number): Outcome {
       `${id}${done ? ' (ticked)' : ''} ${shorten(description, 200)}`,
       `Writes: ${some(writes) || 'no file that it names'}`,
       wholeTree && 'It works on the whole tree, so nothing runs beside it.',
-      checkOnly && 'It only runs or checks something, so it may be ticked with no file changed.',
+      graph.metByChecks.has(task)
+        ? "It only runs the project's checks, so no subagent is given it."
+        : checkOnly && 'It only runs or checks something, so it may be ticked with no file changed.',
       manual && 'It is work for a person.',
       waits.length > 0 ? 'Waits for:' : 'Waits for nothing.',
       ...waits.map((wait) => {
@@ -102,7 +122,28 @@ function whyItWaits(graph: Graph, task: number): Outcome {
   };
 }
 
-function whyOrdered(graph: Graph, a: number, b: number): Outcome {
+/** Why a plan with interfaces gives two tasks to one subagent, if it does. */
+function whyTogether({ tasks, ties, order }: Graph, { rounds }: Schedule, a: number, b: number): Outcome | undefined {
+  const ids = [tasks[a]!.id, tasks[b]!.id];
+  const lane = rounds.flatMap(({ lanes }) => lanes).find((own) => ids.every((id) => own.tasks.includes(id)));
+  if (!lane) return undefined;
+  const chain = tiesBetween(ties, a, b).map(({ task, other, detail }) => ({
+    tasks: [tasks[other]!.id, tasks[task]!.id],
+    detail,
+  }));
+  const lead = `${ids.join(' and ')} both go to ${lane.agent_id}`;
+  const untied =
+    order.precedes(a, b) || order.precedes(b, a)
+      ? `${lead}, which saves a wait between subagents.`
+      : `${lead}. No file or test ties them, and neither waits for the other: that is how the work was shared out.`;
+  return {
+    lines:
+      chain.length > 0 ? [`${lead}:`, ...chain.map((tie) => `  ${tie.tasks.join(' and ')}: ${tie.detail}`)] : [untied],
+    json: { agent_id: lane.agent_id, ties: chain },
+  };
+}
+
+function whyOrdered(graph: Graph, a: number, b: number) {
   const [from, to] = graph.order.precedes(b, a) ? [b, a] : [a, b];
   const [before, after] = [graph.tasks[from]!.id, graph.tasks[to]!.id];
   if (!graph.order.precedes(from, to)) {
