@@ -16,12 +16,10 @@ export interface Graph {
   /** As the review corrects them. */
   tasks: Task[];
   order: Precedence;
-  /** What keeps tasks in one lane. This and the next two are empty without interfaces. */
+  /** What keeps tasks in one lane. This and the next are empty without interfaces. */
   ties: Tie[];
   /** The tasks that are done when the checks pass. */
   metByChecks: Set<number>;
-  /** Installs and generators, which come first in their lanes since they take time by themselves. */
-  starters: number[];
   /** The file that a cause's line is in. */
   sourceOf(cause: Cause): string;
   warnings: Diagnostic[];
@@ -69,12 +67,16 @@ export function buildGraph(list: TaskList, review: Corrections, ordering: Orderi
 function agreedGraph(list: TaskList, review: Corrections): Graph {
   const { entries } = review;
   const read = claimsOf(corrected(list, review, true), list.repository, entries);
-  const isMet = (task: number) =>
-    entries.get(task)?.metByChecks ?? (!entries.get(task)?.writes?.length && onlyRunsChecks(read.tasks[task]!));
-  const met = new Set([...read.tasks.keys()].filter(isMet));
-  const tasks = read.tasks.map((task, at) =>
-    met.has(at) ? { ...task, writes: [], checkOnly: true, wholeTree: false, manual: false } : task,
-  );
+  const met = new Set<number>();
+  const tasks = read.tasks.map((task, at): Task => {
+    const { writes, wholeTree, metByChecks } = entries.get(at) ?? {};
+    // Installs and generators start first, since the checks need what they make.
+    const installs = task.installs || read.claims[at]!.shared.some(isGenerator);
+    if (!(metByChecks ?? (!installs && !writes?.length && onlyRunsChecks(task))))
+      return { ...task, installs, wholeTree: wholeTree ?? (task.wholeTree && !task.installs) };
+    met.add(at);
+    return { ...task, writes: [], checkOnly: true, wholeTree: false, manual: false, installs: false };
+  });
   const unordered = new Bits(tasks.length, met);
   const real = (causes: Cause[]) =>
     causes
@@ -91,7 +93,6 @@ function agreedGraph(list: TaskList, review: Corrections): Graph {
     ...graphOfNotes(tasks, notes, list, review),
     ties: tiesOf(tasks, review, files),
     metByChecks: met,
-    starters: [...tasks.keys()].filter((task) => tasks[task]!.installs || claims[task]!.shared.some(isGenerator)),
   };
   // Needs from a review without interfaces are mostly imports, so an answer with interfaces overrides them.
   const needs = reviewedCauses(review, tasks, ({ needs, after }) => after ?? needs);
@@ -108,7 +109,6 @@ function graphOfNotes(tasks: Task[], notes: Cause[], list: TaskList, review: Cor
     order: new Precedence(tasks.length),
     ties: [],
     metByChecks: new Set(),
-    starters: [],
     sourceOf: (cause) => (cause.inReview ? review.file : list.file),
     warnings: [],
   };

@@ -30,7 +30,8 @@ export function onlyRunsChecks({ checkOnly, manual, wholeTree, verb, description
 }
 
 /** It writes named files of its own, or a folder, and may do so beside others. */
-export const isWriter = ({ wholeTree, manual, checkOnly }: Task) => !wholeTree && !manual && !checkOnly;
+export const isWriter = ({ wholeTree, manual, checkOnly, installs }: Task) =>
+  !wholeTree && !manual && (!checkOnly || installs);
 
 /**
  * Makes each task of `among` that ranges over others' work follow it: a whole-tree task, a check or a person's task

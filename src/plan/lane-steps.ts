@@ -13,10 +13,10 @@ export type SharedLane = PlacedLane & { extra?: number };
  * and generators come first in a step, and the tasks that the checks meet come after everything.
  */
 export function inSteps({ graph, estimates, settings }: Workload, lanes: SharedLane[]): PlacedLane[] {
-  const { tasks, order, metByChecks, starters } = graph;
+  const { tasks, order, metByChecks } = graph;
   const members = lanes.flatMap((lane) => lane.tasks);
   const first = new Bits(tasks.length);
-  for (const task of starters) first.add(task).addAll(order.ancestors[task]!);
+  for (const task of members) if (tasks[task]!.installs) first.add(task).addAll(order.ancestors[task]!);
   const unwritten = new Bits(tasks.length, members);
   const playing = lanes.map((lane) => {
     const own = new Bits(tasks.length, lane.tasks);

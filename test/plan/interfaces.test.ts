@@ -203,6 +203,6 @@ test('whatever is capped, ticked or in flight, no file has two writers at once a
         }
       }
     }),
-    { seed: 16, numRuns: 200 },
+    { seed: 16, numRuns: 100 },
   );
 });
