@@ -16,6 +16,7 @@ export interface Tie {
   detail: string;
 }
 
+const RUNS = /^(?:re-?)?(?:run|execute)$/;
 const NAMES_A_CHECK = /\b(?:tests?|suites?|lint\w*|type[ -]?check\w*|builds?|compil\w+|coverage)\b|テスト|测试/i;
 const NAMES_A_RESULT = /\b(?:pass\w*|fail\w*|green|red|succe\w+|coverage)\b/i;
 /** Runs that a project's ordinary checks leave out, and commands that change files. */
@@ -25,18 +26,18 @@ const GOES_FURTHER =
 /** Whether a task does no more than run the project's checks. A wrong yes ticks it unseen, so doubt means no. */
 export function onlyRunsChecks({ checkOnly, manual, wholeTree, verb, description }: Task): boolean {
   if (!checkOnly || manual || GOES_FURTHER.test(description)) return false;
-  const runs = /^(?:re-?)?(?:run|execute)$/.test(verb);
+  const runs = RUNS.test(verb);
   return NAMES_A_CHECK.test(description) ? runs || NAMES_A_RESULT.test(description) : runs && wholeTree;
 }
 
-/** It writes named files of its own, or a folder, and may do so beside others. */
-export const isWriter = ({ wholeTree, manual, checkOnly, installs }: Task) =>
-  !wholeTree && !manual && (!checkOnly || installs);
+/** It works on files of its own, and may do so beside others. Looking at a named file counts, since it may end in a fix. */
+export const isWriter = ({ wholeTree, manual, checkOnly, installs, writes, verb }: Task) =>
+  !wholeTree && !manual && (!checkOnly || installs || (writes.length > 0 && !RUNS.test(verb)));
 
 /**
  * Makes each task of `among` that ranges over others' work follow it: a whole-tree task, a check or a person's task
  * follows all the writing, and a task on a folder follows the writing in it. One that stands above all of that work
- * prepares it and does not wait, unless it must run alone. What needs such a task still comes after it.
+ * prepares it and does not wait, unless it could get in a writer's way. What needs such a task still comes after it.
  * With `aboveOnly` it waits just for what its place in the list implies, which is what a part of the list must include.
  * Returns the tasks that follow.
  */
@@ -55,7 +56,8 @@ export function followWriting(tasks: Task[], order: Precedence, among: number[],
     const range = (inside?.reduce((all, { value }) => all.addAll(value), none()) ?? writers.copy())
       .delete(task)
       .members();
-    if (!wholeTree && !manual && !(range[0]! < task)) return false;
+    const mayLead = folders || (!wholeTree && !manual && writes.length === 0);
+    if (mayLead && !(range[0]! < task)) return false;
     const on = aboveOnly ? range.filter((other) => other < task && phaseWaits(phase, tasks[other]!.phase)) : range;
     const detail = folders ? `it may change their files in ${folders[0]}` : `${id} follows the writing`;
     order.add({ task, on: new Bits(tasks.length, on), reason: folders ? 'same file' : 'whole tree', detail, line });

@@ -64,7 +64,7 @@ export function summaryOf(schedule: Schedule, verbose: boolean, checks: Check[] 
     row('Time', `${time.value} ${time.note}`),
     stats.launches > 1 && row('Launches', `${stats.launches}: ${launchCost(schedule)}`),
     !alone && !!stats.other_workers?.length && row('Subagents', otherTeamsLine(schedule)),
-    !!schedule.stories?.length && row('Complete', storiesLine(schedule)),
+    !!schedule.stories?.length && (!agreed || rounds.length > 1) && row('Complete', storiesLine(schedule)),
     !agreed && row('Review', reviewLine(schedule)),
     ...checks.map(({ run, in: folder }, at) =>
       row(at === 0 ? 'Checks' : '', `${[run].flat().join(' ')}${folder ? ` (in ${folder})` : ''}`),

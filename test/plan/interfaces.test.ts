@@ -34,6 +34,7 @@ test('a note holds unless not_needs lifts it, and so does a need', () => {
 
 test.each([
   ['a file', 'T002 Create src/a.ts', 'T003 Extend src/a.ts', undefined],
+  ['a review of a file', 'T002 Review the locking in src/a.ts', 'T003 Extend src/a.ts', undefined],
   ['a manifest', 'T002 Run `npm install zod`', 'T003 Add a script to package.json', undefined],
   ['a test and its code', 'T002 Write tests in tests/test_note_store.py', 'T003 Create src/note_store.py', undefined],
   ['a task with no file and the one above', 'T002 Create src/a.ts', 'T003 Handle an empty name', undefined],
@@ -189,9 +190,7 @@ test('whatever is capped, ticked or in flight, no file has two writers at once a
         const steps = lanes.flatMap((lane) => lane.steps!.map((step) => ({ ...step, work: working(step.tasks) })));
         for (const [a, b] of steps.flatMap((one, at) => steps.slice(0, at).map((other) => [one, other] as const))) {
           if (a.start >= b.end || b.start >= a.end || a.work.length === 0 || b.work.length === 0) continue;
-          const files = [a, b].flatMap(({ work }) => [
-            ...new Set(work.flatMap((task) => (task.check_only ? [] : task.file_paths))),
-          ]);
+          const files = [a, b].flatMap(({ work }) => [...new Set(work.flatMap((task) => task.file_paths))]);
           expect([new Set(files).size, [...a.work, ...b.work].some((task) => task.whole_tree)]).toEqual([
             files.length,
             false,
