@@ -81,7 +81,7 @@ export const CHECK_KEYS = { run: command, in: v.optional(insideProject) };
 export const checksSchema = listOf(
   v.pipe(
     v.unknown(),
-    v.transform((input) => (typeof input === 'string' || Array.isArray(input) ? { run: input } : input)),
+    v.transform((input) => (typeof input !== 'object' || Array.isArray(input) ? { run: input } : input)),
     mapping(CHECK_KEYS),
   ),
 );

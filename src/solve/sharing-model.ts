@@ -21,7 +21,7 @@ export interface SharingProblem {
 }
 
 /** GLPK takes seconds on a larger model. Lists that need one have so many groups that largest first is near the best. */
-const MOST_ARCS = 4000;
+const MOST_ARCS = 1500;
 
 interface State {
   load: number;

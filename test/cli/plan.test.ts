@@ -293,3 +293,12 @@ test('explain says when a task runs, and why no sooner', () => {
     `Runs in round 1, on worker-1, about 205 units into the plan. No sooner, because its subagent does ${third} first.`,
   ]);
 });
+
+test('the summary for one subagent has no team in it, and a replan in mid-run starts no other run', () => {
+  const p = new Project({ [TASKS]: list('T001 Create src/a.ts', 'T002 Create src/b.ts') }).commit();
+  const { text } = p.run('plan', '--agent-defaults', '--workers', '1');
+  expect(text).toContain('Next: /speckit-schedule-implement');
+  expect(text).not.toMatch(/Speed-up|Launches|Subagents|Parallel work/);
+  p.run('next');
+  expect(p.run('replan').text).toMatch(/schedule\.json\nThe run that is under way goes on with this plan\.\n$/);
+});
