@@ -47,6 +47,18 @@ const PLAN: Verb['flags'] = {
   verbose: ['Show what the solver solved and proved, and every warning.'],
 };
 
+const WISHES: Verb['flags'] = {
+  ...Object.fromEntries(
+    ['only', 'workers', 'ordering', 'checkpoints', 'no-handovers', 'no-review', 'html', 'images', 'time-limit'].map(
+      (flag) => [flag, PLAN[flag]!],
+    ),
+  ),
+  'plan-only': ['Stop once there is a plan.'],
+};
+
+/** For verbs whose output an agent must read whole. */
+const inParts = async (run: Run) => (await import('../verbs/more.ts')).inParts(run);
+
 export const VERBS: Record<string, Verb> = {
   plan: {
     summary: 'Plan the pending tasks into rounds; write schedule.md and schedule.json.',
@@ -63,7 +75,7 @@ export const VERBS: Record<string, Verb> = {
       ordering: ['cautious|interfaces', 'What the answer is for. Default: interfaces, if they have been written.'],
       ...CONFIG,
     },
-    load: async () => (await import('../verbs/review.ts')).review,
+    load: async () => inParts((await import('../verbs/review.ts')).review),
   },
   explain: {
     summary: 'Say why a task waits, or why one waits for the other.',
@@ -76,10 +88,14 @@ export const VERBS: Record<string, Verb> = {
     summary:
       'Check what must hold before the rounds start: documents, checklists, hooks and the plan. Its flags go to the plan.',
     path: 'schedule.json',
-    flags: Object.fromEntries(
-      ['only', 'workers', 'checkpoints', 'no-handovers', 'no-review', 'html'].map((flag) => [flag, PLAN[flag]!]),
-    ),
-    load: async () => (await import('../verbs/prepare.ts')).prepare,
+    flags: WISHES,
+    load: async () => inParts((await import('../verbs/prepare.ts')).prepare),
+  },
+  start: {
+    summary: 'In one call: store the answer to a worksheet, plan as the agent commands do, and begin the first round.',
+    path: 'schedule.json',
+    flags: { answer: ['FILE', 'The answer, if there was a worksheet.'], ...WISHES },
+    load: async () => inParts((await import('../verbs/start.ts')).start),
   },
   next: {
     summary: 'Begin the next round and write a brief for each of its subagents.',
@@ -89,14 +105,14 @@ export const VERBS: Record<string, Verb> = {
       accept: ['Go on although accepted work has gone from the tree.'],
       launch: ['IDS', 'Give these to a subagent although they are skipped, for a person, or failed too often.'],
     },
-    load: async () => (await import('../verbs/next.ts')).next,
+    load: async () => inParts((await import('../verbs/next.ts')).next),
   },
   brief: {
     summary: 'For a subagent: print its brief.',
     path: 'schedule.json',
     words: 'LANE_ID',
     flags: {},
-    load: async () => (await import('../verbs/brief.ts')).brief,
+    load: async () => inParts((await import('../verbs/brief.ts')).brief),
   },
   step: {
     summary: 'For a subagent: report the tasks in hand, have them checked and ticked, and get the next.',
@@ -110,25 +126,29 @@ export const VERBS: Record<string, Verb> = {
       reason: ['TEXT', 'Why. Repeat it to give tasks their own.'],
       note: ['TEXT', 'One line for the tasks that build on these.'],
       claim: ['FILE…', 'Ask for files that the tasks in hand do not name, before editing them.'],
-      checked: ['TEXT', 'What the final check of the whole found.'],
-      wait: ['SECONDS', 'How long to wait for work before answering "wait". Default: 75.'],
+      mended: ['The failure that was sent is mended, in the files after --touched.'],
+      tell: ['TEXT', 'A correction to the interfaces. It goes to the subagents whose files or tasks it names.'],
+      checks: ['COMMAND…', "For an agent that works alone: the project's checks, for the script to run."],
+      checked: ['TEXT', 'What the last subagent found when it tried the whole.'],
+      wait: ['SECONDS', 'How long to wait for work before answering "wait". Default: what the agent allows.'],
     },
-    load: async () => (await import('../verbs/step.ts')).step,
+    load: async () => inParts((await import('../verbs/step.ts')).step),
   },
   collect: {
     summary: 'End a round: check any report files against the tree, and tick what holds.',
     path: 'schedule.json',
     flags: { accept: ['Go on although subagents met on a file, or accepted work has gone.'] },
-    load: async () => (await import('../verbs/collect.ts')).collect,
+    load: async () => inParts((await import('../verbs/collect.ts')).collect),
   },
   gate: {
-    summary: "Run test_command after a round, or record the tests' result.",
+    summary: "Run the project's checks or, where there are none, record the tests' result.",
     path: 'schedule.json',
     flags: {
       pass: ['Record that the tests pass, apart from those expected to fail.'],
+      reason: ['TEXT', 'With --pass: why failed checks are overruled. It stays on record.'],
       fail: ['REASON', 'Record that they fail, which holds the next round.'],
     },
-    load: async () => (await import('../verbs/gate.ts')).gate,
+    load: async () => inParts((await import('../verbs/gate.ts')).gate),
   },
   mark: {
     summary: 'Tick tasks by hand, on record.',
@@ -162,6 +182,24 @@ export const VERBS: Record<string, Verb> = {
       list: ['List the snapshots.'],
     },
     load: async () => (await import('../verbs/restore.ts')).restore,
+  },
+  abort: {
+    summary: 'Show what throwing the run away would undo.',
+    path: 'schedule.json',
+    flags: { yes: ["Put the run's files and boxes back. Your own edits stay, and what is replaced is saved."] },
+    load: async () => (await import('../verbs/abort.ts')).abort,
+  },
+  more: {
+    summary: 'Print a further part of an output that was too long for one call.',
+    words: 'PART',
+    flags: {},
+    load: async () => (await import('../verbs/more.ts')).more,
+  },
+  'run-checks': {
+    summary: 'For the script itself: run the checks that are due, in the background.',
+    path: 'schedule.json',
+    flags: {},
+    load: async () => (await import('../verbs/run-checks.ts')).runChecks,
   },
   status: {
     summary: "Show the feature's progress and check the installation.",

@@ -76,12 +76,12 @@ export function parseStored<Schema extends v.GenericSchema>(
 }
 
 /** Writes whole or not at all, and waits out a rename that fails for a moment, as on Windows. */
-export function writeText(path: string, text: string | Buffer): void {
+export function writeText(path: string, text: string | Buffer, mode?: number): void {
   try {
-    writeFileSync(path, text, { timeout: 5000 });
+    writeFileSync(path, text, { timeout: 5000, mode });
   } catch (error) {
     const message = `The file could not be written, and is as it was: ${(error as Error).message}.`;
-    const fix = 'Close any program that holds it, check its permissions and the free space, and run the command again.';
+    const fix = 'Check for a sandbox, its permissions, the free space and a program that holds it, and run it again.';
     throw new Refusal({ code: 'file-system', file: shown(path), message, fix });
   }
 }

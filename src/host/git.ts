@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { Refusal } from '../diagnostic.ts';
 
 interface Options {
-  input?: string;
+  input?: string | Buffer;
   /** A failure is an answer too: an empty one. */
   lenient?: boolean;
 }

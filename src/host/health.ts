@@ -21,6 +21,7 @@ const BUNDLE = 'dist/schedule.mjs';
 const FILES = [
   'extension.yml',
   BUNDLE,
+  ...['program.cjs.txt', 'glpk.cjs.txt', 'glpk.wasm'].map((name) => `dist/${name}`),
   ...['run', 'implement', 'status'].map((name) => `commands/${name}.md`),
   'hooks/after-tasks.md',
   'hooks/after-converge.md',

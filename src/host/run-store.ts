@@ -1,26 +1,20 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import * as v from 'valibot';
-import { EXIT, Refusal } from '../diagnostic.ts';
-import { type FormatOne, formatOneSchema, migrate } from '../run/format-one.ts';
-import { freshState, type RunState, stateSchema } from '../run/state.ts';
-import { isFolder, parseStored, readIfThere, shown, writeText } from './files.ts';
+import { migrate, type Stored, storedSchema } from '../run/old-states.ts';
+import { freshState, type RunState } from '../run/state.ts';
+import { isFolder, parseStored, readIfThere, writeText } from './files.ts';
 import { type Feature, runsFolder, statePathOf } from './project.ts';
 
 export const LOG_FILE = 'log.jsonl';
 
-const storedSchema = v.variant('format', [stateSchema, formatOneSchema]);
-
 /** The state in the format that it was stored in. */
-export function storedState(runs: string): RunState | FormatOne {
+export function storedState(runs: string): Stored {
   const text = readIfThere(statePathOf(runs), 200);
   const fix = 'Make sure that no subagent is running and delete it; the ticks in tasks.md are not affected.';
   return text === undefined ? freshState() : parseStored(storedSchema, text, statePathOf(runs), fix);
 }
 
-export const current = (stored: RunState | FormatOne) => (stored.format === 1 ? migrate(stored) : stored);
-
-export const loadState = ({ runs }: Pick<Feature, 'runs'>) => current(storedState(runs));
+export const loadState = ({ runs }: Pick<Feature, 'runs'>) => migrate(storedState(runs));
 
 export const saveState = ({ runs }: Feature, state: RunState) =>
   writeText(statePathOf(runs), `${JSON.stringify(state)}\n`);
@@ -41,37 +35,6 @@ export function makeRunsFolder(feature: Feature): void {
   mkdirSync(feature.runs, { recursive: true });
   const ignore = join(runsFolder(feature.root), '.gitignore');
   if (!existsSync(ignore)) writeText(ignore, '*\n');
-}
-
-/** Runs `work` as the project's only writer: its features share one working tree. `work` calls `check` before it saves. */
-export async function withLock<Result>(
-  feature: Feature,
-  work: (check: () => void) => Promise<Result>,
-): Promise<Result> {
-  makeRunsFolder(feature);
-  const folder = runsFolder(feature.root);
-  const { lock } = (await import('proper-lockfile')).default;
-  const busy = (message: string) =>
-    new Refusal({ code: 'locked', file: shown(folder), message, fix: 'Run the command again.' }, EXIT.blocked);
-  let lost = false;
-  const unlock = await lock(folder, {
-    lockfilePath: join(folder, '.lock'),
-    // The lock of a killed process lapses after this long.
-    stale: 8000,
-    retries: { retries: 600, minTimeout: 20, maxTimeout: 100, randomize: true },
-    onCompromised: () => {
-      lost = true;
-    },
-  }).catch((error) => {
-    throw error.code === 'ELOCKED' ? busy('Another command has been working on this project for a minute.') : error;
-  });
-  try {
-    return await work(() => {
-      if (lost) throw busy('Another command took over midway.');
-    });
-  } finally {
-    if (!lost) await unlock();
-  }
 }
 
 export function logEvent(feature: Feature, event: string, facts: object): void {

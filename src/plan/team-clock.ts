@@ -18,6 +18,9 @@ export const STEP_SECONDS = 20;
 /** A team waits for its slowest lane, which takes longer than planned because estimates are off. */
 export const SLOWEST_LANE = 1.2;
 
+/** For less work than this, in one agent's seconds, a team's fixed cost eats its gain. */
+export const TEAM_PAYS_FROM = 300;
+
 export const TOKENS_PER_LINE = 10;
 export const NEW_FILE_LINES = 100;
 /** For the first change to a file that exists, a file that only lists or configures things, or work in unknown files. */

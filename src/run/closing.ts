@@ -1,13 +1,14 @@
 import { covers } from '../order/overlap.ts';
 import type { Event } from './events.ts';
-import { beforeOf, doubt, isWithdrawn, type Scene } from './judge.ts';
+import { beforeOf, doubt, isWithdrawn } from './judge.ts';
 import { heldFiles, LaneWork } from './lane-work.ts';
-import { type Claim, inHand, isMarked, openLanes, type Report } from './state.ts';
+import type { Scene } from './scene.ts';
+import { inHand, isMarked, type Lane, openLanes, type Report } from './state.ts';
 
 /** How lanes and rounds end, other than by a report that is judged. */
 
 /** Gives back a lane's hand, and keeps what it changed for the next attempt. */
-export function giveBack(scene: Scene, lane: Claim, report: Report | undefined): Event[] {
+export function giveBack(scene: Scene, lane: Lane, report: Report | undefined): Event[] {
   const { state, live, tree } = scene;
   const work = tree && new LaneWork(state, lane, report?.touched ?? [], tree);
   const met = state.round!.overlaps.filter(({ lanes }) => lanes.includes(lane.agent_id)).map(({ path }) => path);
@@ -40,18 +41,20 @@ export function giveBack(scene: Scene, lane: Claim, report: Report | undefined):
       const reason = `is ticked, but ${lane.agent_id} changed ${path} at the same time, and may have overwritten its work`;
       return path ? [{ type: 'doubted', id, reason }] : [];
     });
-  return [...events, ...victims, { type: 'closed', lane: lane.id }];
+  const unfinished = work && lane.status === 'mending' ? Object.keys(lane.claimed) : (work?.files ?? []);
+  const edits = unfinished.filter((path) => !lost.has(path)).map((path) => ({ path, ...work!.editOf(path) }));
+  return [{ type: 'edited', edits }, ...events, ...victims, { type: 'closed', lane: lane.id }];
 }
 
 /** A lane whose boxes are all ticked although it has not reported was overtaken by hand. */
-export const isOvertaken = ({ live }: Scene, lane: Claim) =>
+export const isOvertaken = ({ live }: Scene, lane: Lane) =>
   lane.hand.length > 0 && inHand(lane).every((id) => live.get(id)?.done ?? true);
 
 /** The tasks that were ticked during the round although no lane had them, other than with `mark`. */
 export function tickedOutside({ state, live }: Scene): string[] {
   const { ticked, lanes, handovers } = state.round!;
-  const had = (lane: Claim) => (handovers ? [...inHand(lane), ...lane.done, ...lane.rejected] : lane.planned);
-  const known = new Set([...ticked, ...lanes.flatMap(had)]);
+  const had = (lane: Lane) => (handovers ? [...inHand(lane), ...lane.done, ...lane.rejected] : lane.planned);
+  const known = new Set([...ticked, ...lanes.flatMap(had), ...Object.keys(state.receipts)]);
   return [...live.keys()].filter((id) => live.get(id)!.done && !known.has(id) && !isMarked(state, live, id));
 }
 
@@ -65,7 +68,9 @@ export function doubtsAbout(scene: Scene): Event[] {
     return list_edited || !(manual || !tree || strays.some((file) => writes.some((path) => covers(path, file))));
   });
   const rejected = lanes.flatMap((lane) => lane.rejected).filter((id) => live.get(id)?.done && state.setbacks[id]);
+  const early = state.written.filter((id) => live.get(id)?.done);
   return [
+    ...early.map((id) => doubt(id, 'the checks have not passed')),
     ...outside.map((id) => doubt(id, 'no subagent had it, and nothing shows that it was done')),
     ...rejected.map((id) => doubt(id, state.setbacks[id]!.reason)),
   ];
@@ -74,7 +79,11 @@ export function doubtsAbout(scene: Scene): Event[] {
 /** The round's changes that no lane has answered for or holds. */
 export function strayChanges({ state, tree }: Scene): string[] {
   const { base, lanes, touches } = state.round!;
-  const known = new Set([...touches.map(({ path }) => path), ...lanes.flatMap((lane) => heldFiles(lane, tree))]);
+  const known = new Set([
+    ...touches.map(({ path }) => path),
+    ...lanes.flatMap((lane) => heldFiles(lane, tree)),
+    ...state.check_output,
+  ]);
   return tree && base !== null ? tree.changedSince(base).filter((file) => !known.has(file)) : [];
 }
 

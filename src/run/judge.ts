@@ -2,11 +2,13 @@ import type { Event, Rejection } from './events.ts';
 import { explains, LaneWork } from './lane-work.ts';
 import { writeOff } from './losses.ts';
 import { overlapsOf, type Writer } from './overlaps.ts';
+import { overwrites } from './overwrites.ts';
+import { awaitsChecks, momentOf, type Scene } from './scene.ts';
 import {
-  type Claim,
   type Edit,
   type HeldTask,
   isMarked,
+  type Lane,
   type Live,
   type Receipt,
   type Report,
@@ -16,20 +18,10 @@ import type { Tree } from './tree.ts';
 import { type Verdict, verdictOn } from './verdicts.ts';
 
 /** After this many refused reports on one step, its tasks go back. */
-const MAX_REFUSALS = 3;
-
-/** The run as a verb has just seen it. There is no tree outside git. */
-export interface Scene {
-  state: RunState;
-  live: Live;
-  tree: Tree | undefined;
-}
-
-/** The present moment. Outside git, only the order of reports tells the time. */
-export const markOf = ({ state, tree }: Scene) => tree?.mark ?? state.round!.touches.length;
+export const MAX_REFUSALS = 3;
 
 export interface Reported {
-  lane: Claim;
+  lane: Lane;
   report: Report;
 }
 
@@ -86,7 +78,7 @@ function verdictsOn(scene: Scene, writers: (Writer & Reported)[]): Map<string, V
     if (!isWithdrawn(scene, task.id) && (report.via === 'file' || mentions(report, task.id)))
       verdicts.set(task.id, verdictOn(task, report, live, work && tree && { state, work, tree }));
   }
-  const accepted = new Set(state.round!.lanes.flatMap(({ done }) => done));
+  const accepted = new Set([...state.written, ...state.round!.lanes.flatMap(({ done }) => done)]);
   const isSound = (id: string) => verdicts.get(id)?.holds ?? (accepted.has(id) || isWithdrawn(scene, id));
   const blocked = new Set<string>();
   for (let before = -1; before < blocked.size; ) {
@@ -132,6 +124,7 @@ function settle(scene: Scene, writer: Writer & Reported, verdicts: Map<string, V
         lane: lane.id,
         id,
         receipt: receiptOf(scene, writer, task, extra, verdict.remark),
+        awaitsChecks: awaitsChecks(scene),
       });
     } else if (verdict.mend && report.via === 'step' && lane.refusals < MAX_REFUSALS) {
       refused.push({ id, reason: verdict.reason, mend: verdict.mend });
@@ -148,14 +141,20 @@ function settle(scene: Scene, writer: Writer & Reported, verdicts: Map<string, V
     .map((path) => ({
       path,
       lane: lane.id,
-      at: tree?.mark ?? markOf(scene) + 1,
+      at: tree?.moment ?? momentOf(scene) + 1,
       ...(work?.editOf(path) ?? { before: null, after: null }),
     }));
+  if (tree) events.push(...overwrites(state, tree, lane, touches));
   events.push({ type: 'touched', touches, listEdited: false });
   // What has been accepted for one task cannot speak for another that is reported later.
   const used = lane.hand.filter((task) => !staying.includes(task));
   if (tree && staying.length > 0 && refused.length === 0)
-    events.push({ type: 'claimed', lane: lane.id, files: used.flatMap((task) => work!.ofTask(task)), mark: tree.mark });
+    events.push({
+      type: 'claimed',
+      lane: lane.id,
+      files: used.flatMap((task) => work!.ofTask(task)),
+      moment: tree.moment,
+    });
   return events;
 }
 
@@ -163,7 +162,7 @@ export const beforeOf = (work: LaneWork | undefined, task: HeldTask) =>
   Object.fromEntries(work?.ofTask(task).map((file) => [file, work.editOf(file).before]) ?? []);
 
 /** Gives a task back. If its box is ticked all the same, the user is asked. */
-function reject(live: Live, lane: Claim, rejection: Rejection): Event[] {
+function reject(live: Live, lane: Lane, rejection: Rejection): Event[] {
   const { id, reason } = rejection;
   return [{ type: 'rejected', lane: lane.id, rejection }, ...(live.get(id)!.done ? [doubt(id, reason)] : [])];
 }

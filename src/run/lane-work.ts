@@ -1,5 +1,5 @@
 import { covers } from '../order/overlap.ts';
-import type { Claim, Edit, HeldTask, Report, RunState } from './state.ts';
+import type { Edit, HeldTask, Lane, Report, RunState } from './state.ts';
 import type { Tree } from './tree.ts';
 
 /** A path, and the file that it leads to if it passes through a link. */
@@ -9,7 +9,7 @@ export const isPattern = (path: string, tree: Tree | undefined) =>
   /\*|\/$/.test(path) || tree?.kindOf(path) === 'folder';
 
 /** The single files that are a lane's while it has its hand. */
-export function heldFiles(lane: Claim, tree: Tree | undefined): string[] {
+export function heldFiles(lane: Lane, tree: Tree | undefined): string[] {
   const named = lane.hand.flatMap(({ files }) => files).filter((path) => !isPattern(path, tree));
   return [...named, ...Object.keys(lane.claimed)].flatMap((path) => namesOf(path, tree));
 }
@@ -22,7 +22,7 @@ export const explains = ({ reason, failed }: Report, path: string) =>
   reason.split(/[\s,;:'"`()]+/).some((word) => baseName(word.replace(/\.$/, '')) === baseName(path));
 
 /** Tools write such files by themselves, so they count only where a lane lists them one by one. */
-const isToolFile = (below: string) => /(?:^|\/)(?:\.|__)/.test(below);
+export const isToolFile = (below: string) => /(?:^|\/)(?:\.|__)/.test(below);
 
 /** What the tree shows of one lane's step. Paths match exactly here; only ordering is generous. */
 export class LaneWork {
@@ -34,16 +34,18 @@ export class LaneWork {
   readonly folders: string[];
   /** What it lists, although no such change shows. */
   readonly phantoms: string[] = [];
+  /** The files that other lanes hold, or have changed during this step. */
+  private readonly theirs: Set<string>;
 
   constructor(
     private readonly state: RunState,
-    readonly lane: Claim,
+    readonly lane: Lane,
     touched: string[],
     private readonly tree: Tree,
   ) {
     const { lanes, touches } = state.round!;
     const others = lanes.filter(({ id }) => id !== lane.id);
-    const theirs = new Set([
+    this.theirs = new Set([
       ...others.flatMap((other) => heldFiles(other, tree)),
       ...touches.filter((touch) => touch.lane !== lane.id && touch.at > lane.base).map(({ path }) => path),
     ]);
@@ -52,7 +54,7 @@ export class LaneWork {
       const exact = namesOf(path, tree).filter((name) => this.isChanged(name));
       if (exact.length > 0 || tree.kindOf(path) === 'file') return exact;
       const shortened = changed.filter((file) => file.endsWith(`/${path}`));
-      const free = changed.filter((file) => !theirs.has(file) && this.isWithin(path, file, true));
+      const free = changed.filter((file) => !this.theirs.has(file) && this.isWithin(path, file, true));
       if (isPattern(path, tree)) for (const file of free) if (!touched.includes(file)) this.vague.add(file);
       return free.length > 0 ? free : shortened;
     };
@@ -71,7 +73,7 @@ export class LaneWork {
     ];
   }
 
-  /** The mark from which a file's changes are this step's. */
+  /** The moment from which a file's changes are this step's. */
   startOf(path: string): number {
     return this.lane.claimed[path] ?? this.lane.base;
   }
@@ -132,9 +134,16 @@ export class LaneWork {
     return this.lane.absent.includes(path) && this.tree.kindOf(path) === 'folder';
   }
 
-  /** The changes that speak for a task: to its files or, if it names none, to any that its lane lists. */
+  /** The changes that may be a task's: to its files or, if it names none, to any that its lane lists. */
   ofTask({ files }: HeldTask): string[] {
     return files.length > 0 ? [...new Set(files.flatMap((path) => this.ofPath(path)))] : this.listed;
+  }
+
+  /** Whether a change is explained by another task: one in the same step names the file, or another lane has it. */
+  isAnothers(task: HeldTask, file: string): boolean {
+    const takesIn = (other: HeldTask) =>
+      other !== task && other.files.some((path) => !isPattern(path, this.tree) && this.ofPath(path).includes(file));
+    return this.theirs.has(file) || this.lane.hand.some(takesIn);
   }
 
   /** What an attempt that was cut short or held back left for a task, if it is still there. */

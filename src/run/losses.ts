@@ -1,8 +1,9 @@
 import type { Event } from './events.ts';
 import { heldFiles } from './lane-work.ts';
-import type { Edit, Loss, RunState, Version } from './state.ts';
+import { type Edit, isAtWork, type Loss, type RunState, type Version } from './state.ts';
 import { traceOf } from './trace.ts';
 import type { Tree } from './tree.ts';
+import type { Turn } from './turn.ts';
 
 /** Loss is judged from contents alone. It does not matter which command caused it, or what a task's text says. */
 
@@ -31,8 +32,8 @@ function adopt(state: RunState, tree: Tree): Record<string, Record<string, Edit>
   return Object.fromEntries(bare.map(([id, { files }]) => [id, Object.fromEntries(editsOf(files))]));
 }
 
-/** The latest contents of a file that no lane was midway through. */
-export function soundVersion(state: RunState, tree: Tree, path: string, otherwise: number): Version {
+/** What a file was when a lane last answered for it, or else when the round began. */
+function soundVersion(state: RunState, tree: Tree, path: string, otherwise: number): Version {
   const touch = state.round?.touches.findLast((each) => each.path === path);
   return touch ? touch.after : tree.at(path, state.round?.base ?? otherwise);
 }
@@ -61,18 +62,16 @@ export function audit(state: RunState, tree: Tree, { all = false, reporting = []
     const lost = undone.has(path) ? trace !== 'whole' : wasReset && trace === 'replaced';
     if (!lost || (task === null && fresh.some((loss) => loss.path === path))) continue;
     const sound = soundVersion(state, tree, path, state.audited);
-    fresh.push({ ...edit, seen: tree.mark, sound: sound === tree.now(path) ? after : sound });
+    fresh.push({ ...edit, seen: tree.moment, sound: sound === tree.now(path) ? after : sound });
   }
   // A lane may be rewriting or moving its own file, and answers for it when it reports.
-  const working = (state.round?.lanes ?? []).filter(
-    ({ id, status }) => status === 'working' && !reporting.includes(id),
-  );
+  const working = (state.round?.lanes ?? []).filter((lane) => isAtWork(lane) && !reporting.includes(lane.id));
   const busy = new Set(working.flatMap((lane) => heldFiles(lane, tree)));
   const passing = fresh.every(({ path }) => busy.has(path) && tree.now(path) === null);
   const losses = passing ? standing : [...standing, ...fresh];
   const same = losses.length === state.losses.length && standing.length === losses.length;
   if (moved.size === 0 && same && Object.keys(adopted).length === 0 && state.audited > 0) return [];
-  return [{ type: 'audited', mark: tree.mark, losses, adopted }];
+  return [{ type: 'audited', moment: tree.moment, losses, adopted }];
 }
 
 /** The losses that are declared removals. One that came together with an undeclared loss is as likely an accident. */
@@ -90,4 +89,17 @@ export function usersEdits({ receipts, setbacks }: RunState, uncommitted: Record
     return accepted || Object.values(setbacks).some((setback) => setback.before[path] === before);
   };
   return Object.fromEntries(Object.entries(uncommitted).filter(([path, edit]) => !isOurs(path, edit)));
+}
+
+/** Goes on without lost work. Returns what that was. */
+export function acceptLosses(turn: Turn): Loss[] {
+  const { losses } = turn.state;
+  if (losses.length === 0) return [];
+  const users = losses.filter(({ task }) => task === null).map(({ path }) => path);
+  turn.apply(
+    { type: 'written_off', losses, remark: 'the run went on without its work in' },
+    { type: 'remarked', remarks: users.map((path) => `The run went on without your uncommitted edit of ${path}`) },
+  );
+  turn.log('accept', { lost: losses.map(({ task, path }) => ({ task, path })) });
+  return losses;
 }

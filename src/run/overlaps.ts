@@ -1,11 +1,11 @@
 import { heldFiles, type LaneWork } from './lane-work.ts';
-import type { Claim, Overlap, RunState } from './state.ts';
+import type { Lane, Overlap, RunState } from './state.ts';
 import { traceOf } from './trace.ts';
 import type { Tree } from './tree.ts';
 
 /** A lane and the files that it answers for: as the tree shows them or, outside git, as it says. */
 export interface Writer {
-  lane: Claim;
+  lane: Lane;
   files: string[];
   work?: LaneWork;
 }

@@ -136,3 +136,6 @@ export function readReport(text: string, tasks: ReadonlyMap<string, string>) {
   };
   return { said, touched: all('TOUCHED').join('\n'), unknown };
 }
+
+/** Whether free text holds a word or sign of denial. */
+export const castsDoubt = (text: string) => DENIAL.test(text);

@@ -34,6 +34,11 @@ export function standingsOf(state: RunState, live: Live): Record<string, TaskSta
       if (!flying.has(id))
         return { state: 'done', agent_id: receipt?.lane ?? undefined, note: receipt?.remarks.join('; ') || undefined };
     }
+    if (state.written.includes(id)) {
+      const isMending = state.mends.some(({ owner }) => owner === receipt?.lane);
+      const doing = isMending ? 'mending' : state.checking ? 'checking' : 'written';
+      return { state: doing, agent_id: receipt?.lane ?? undefined };
+    }
     if (flying.has(id)) return { state: 'in_flight', agent_id: flying.get(id) };
     if (state.skipped[id]) return { state: 'skipped' };
     return setback

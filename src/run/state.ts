@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import type { Task } from '../read/task-list.ts';
 
 const strings = v.array(v.string());
 const byName = <Value extends v.GenericSchema>(value: Value) => v.record(v.string(), value);
@@ -6,8 +7,8 @@ const byName = <Value extends v.GenericSchema>(value: Value) => v.record(v.strin
 /** A file's blob id; null if there is no such file. */
 const version = v.nullable(v.string());
 const edit = v.object({ before: version, after: version });
-/** A moment in the history of the working tree. */
-const mark = v.number();
+/** A point in the history of the working tree. It rises at every look, so that edits can be ordered. */
+const moment = v.number();
 
 /** What must be known of a task to judge it, as it was when it was given out. */
 const heldTask = v.object({
@@ -45,8 +46,8 @@ const setback = v.object({
   failures: v.number(),
 });
 
-/** One lane's claim. In a plain round its only step is in hand from the start. */
-const claim = v.object({
+/** One subagent's part in a round. In a plain round its only step is in hand from the start. */
+const lane = v.object({
   id: v.string(),
   agent_id: v.string(),
   provider: v.nullable(v.string()),
@@ -54,14 +55,14 @@ const claim = v.object({
   brief_path: v.string(),
   report_path: v.string(),
   /** unstarted: it has not asked for a step. disputed: its report awaits a decision. closed: collected or released. */
-  status: v.picklist(['unstarted', 'working', 'idle', 'disputed', 'stopped', 'closed']),
+  status: v.picklist(['unstarted', 'working', 'mending', 'idle', 'disputed', 'stopped', 'closed']),
   planned: strings,
   hand: v.array(heldTask),
   /** When it was given its hand, by the clock and in the tree's history. */
   since: v.string(),
-  base: mark,
+  base: moment,
   /** Files that it holds from a later moment than `base`. */
-  claimed: byName(mark),
+  claimed: byName(moment),
   /** Named files and folders that did not exist at `base`. */
   absent: strings,
   done: strings,
@@ -73,7 +74,7 @@ const claim = v.object({
 });
 
 /** A change that a lane has answered for. */
-const touch = v.object({ path: v.string(), lane: v.string(), at: mark, ...edit.entries });
+const touch = v.object({ path: v.string(), lane: v.string(), at: moment, ...edit.entries });
 
 /** shared: all the lanes changed the file. trespass: the first changed it, and it belongs to the others. */
 const overlap = v.object({ path: v.string(), kind: v.picklist(['shared', 'trespass']), lanes: strings });
@@ -86,17 +87,19 @@ const round = v.object({
   handovers: v.boolean(),
   started_at: v.string(),
   /** Null outside git. */
-  base: v.nullable(mark),
+  base: v.nullable(moment),
   /** The tasks that were ticked when it began, and the edits that were uncommitted. */
   ticked: strings,
   uncommitted: byName(edit),
-  lanes: v.array(claim),
+  lanes: v.array(lane),
   touches: v.array(touch),
   overlaps: v.array(overlap),
   /** Some lane reports that it edited tasks.md. */
   list_edited: v.boolean(),
-  /** The lane that was asked to check the whole. */
+  /** Where the script has no checks to run, the lane that was asked to try the whole. */
   checker: v.nullable(v.string()),
+  /** The commits that branches and tags pointed at when it began. What they hold is no lane's work. */
+  tips: v.optional(strings, []),
 });
 
 const receipt = v.object({
@@ -118,9 +121,65 @@ const receipt = v.object({
 });
 
 /** Work that has left a file. `task` is null for an edit that was uncommitted when the round began. */
-const loss = v.object({ task: v.nullable(v.string()), path: v.string(), seen: mark, sound: version, ...edit.entries });
+const loss = v.object({
+  task: v.nullable(v.string()),
+  path: v.string(),
+  seen: moment,
+  sound: version,
+  ...edit.entries,
+});
 
-/** The parts that formats 1 and 2 have in common. */
+/** How one check ended. cut: it was ended or left out, because another had failed. */
+const checkResult = v.object({
+  /** A hash of its command, which may hold a password and so is not stored. */
+  key: v.string(),
+  outcome: v.picklist(['passed', 'failed', 'cut']),
+  seconds: v.number(),
+  /** The file with all of its output, from the project root. */
+  log: v.string(),
+  /** Of a failure: the part of its output that matters, and the lines around each of the run's files that it names. */
+  output: v.string(),
+  named: byName(v.string()),
+  found_no_tests: v.boolean(),
+  /** Why the user lets this failure stand. */
+  overruled: v.optional(v.string()),
+});
+
+/** The latest results, and the stretch of the tree's history in which they were found. */
+const checked = v.object({
+  from: moment,
+  to: moment,
+  results: v.array(checkResult),
+  /** Files that changed while they ran, perhaps by another hand, so that the results may not be about them. */
+  unsettled: strings,
+  /** Files that changed while the checks ran on this same code before. If they change again, a check writes them. */
+  rewritten: strings,
+  /** Something changed that the tree does not show. */
+  outdated: v.boolean(),
+});
+
+/** The checks that are running now, in a process of their own. */
+const checking = v.object({
+  id: v.string(),
+  from: moment,
+  keys: strings,
+  /** Lanes stand by to mend, so a first failure is worth more than a full account. */
+  hasty: v.boolean(),
+  /** How often such a process has vanished in a row. */
+  vanished: v.number(),
+});
+
+/** Something to put right: a failed check, or another lane's word that the interfaces have changed. */
+const mend = v.object({
+  /** The agent that wrote the files concerned; null if any lane will do. */
+  owner: v.nullable(v.string()),
+  text: v.string(),
+  since: v.string(),
+  /** The lane that is on it. */
+  lane: v.nullable(v.string()),
+});
+
+/** The parts that all formats have in common. */
 export const lasting = {
   /** Counts launches, so that no two share a report file. */
   serial: v.number(),
@@ -128,13 +187,21 @@ export const lasting = {
   skipped: byName(v.object({ unblock: v.boolean() })),
   /** Ticked boxes whose work may not hold, with the reason. */
   doubted: byName(v.string()),
-  gate: v.nullable(v.object({ round: v.number(), status: v.picklist(['due', 'passed', 'failed']), note: v.string() })),
+  /** Whether the work so far may be built on. `vouched` is the moment at which an agent said so, in place of the checks. */
+  gate: v.nullable(
+    v.object({
+      round: v.number(),
+      status: v.picklist(['due', 'passed', 'failed']),
+      note: v.string(),
+      vouched: v.optional(moment),
+    }),
+  ),
   /** Every round must pass the gate. Set once a run has used it. */
   gated: v.boolean(),
 };
 
 export const stateSchema = v.object({
-  format: v.literal(2),
+  format: v.literal(3),
   ...lasting,
   round: v.nullable(round),
   /** The number of the latest round that was launched. */
@@ -145,14 +212,31 @@ export const stateSchema = v.object({
   receipts: byName(receipt),
   losses: v.array(loss),
   /** When the receipts were last compared with the tree. */
-  audited: mark,
+  audited: moment,
   /** What the check of the whole found, if it came after the latest tick. */
   final_check: v.nullable(v.string()),
+  /** When the run's first round began. Null before that. */
+  began: v.nullable(v.object({ at: v.string(), moment, over: v.boolean() })),
+  /** Every change that the run's lanes have answered for, oldest first. `abort` undoes them. */
+  edits: v.array(v.object({ path: v.string(), ...edit.entries })),
+  /** Tasks that are written, and are ticked once the checks pass. */
+  written: strings,
+  /** Checks that an agent working alone has named. They join those of the settings. */
+  named_checks: strings,
+  checking: v.nullable(checking),
+  checked: v.nullable(checked),
+  /** Files that the checks made, such as a coverage report. */
+  check_output: strings,
+  mends: v.array(mend),
+  /** How often failed checks have been sent to the lanes since they last passed. */
+  tries: v.number(),
+  /** What the user is told at the end, beyond the remarks on single tasks. */
+  remarks: strings,
 });
 
 export type RunState = v.InferOutput<typeof stateSchema>;
 export type Round = v.InferOutput<typeof round>;
-export type Claim = v.InferOutput<typeof claim>;
+export type Lane = v.InferOutput<typeof lane>;
 export type HeldTask = v.InferOutput<typeof heldTask>;
 export type Report = v.InferOutput<typeof report>;
 export type Setback = v.InferOutput<typeof setback>;
@@ -160,11 +244,30 @@ export type Receipt = v.InferOutput<typeof receipt>;
 export type Touch = v.InferOutput<typeof touch>;
 export type Overlap = v.InferOutput<typeof overlap>;
 export type Loss = v.InferOutput<typeof loss>;
+export type CheckResult = v.InferOutput<typeof checkResult>;
+export type Checked = v.InferOutput<typeof checked>;
+export type Checking = v.InferOutput<typeof checking>;
+export type Mend = v.InferOutput<typeof mend>;
 export type Edit = v.InferOutput<typeof edit>;
 export type Version = Edit['after'];
 
+/** What format 3 adds to format 2, as it is before anything has happened. */
+export const sinceFormatThree = () => ({
+  format: 3 as const,
+  began: null,
+  edits: [],
+  written: [],
+  named_checks: [],
+  checking: null,
+  checked: null,
+  check_output: [],
+  mends: [],
+  tries: 0,
+  remarks: [],
+});
+
 export const freshState = (): RunState => ({
-  format: 2,
+  ...sinceFormatThree(),
   serial: 0,
   skipped: {},
   doubted: {},
@@ -180,15 +283,16 @@ export const freshState = (): RunState => ({
   final_check: null,
 });
 
-/** A claim on which nothing has happened yet. */
-export const UNUSED_CLAIM = { claimed: {}, done: [], rejected: [], refusals: 0, waits: 0, disputed: null };
+/** A lane on which nothing has happened yet. */
+export const FRESH_LANE = { claimed: {}, done: [], rejected: [], refusals: 0, waits: 0, disputed: null };
 
 export const openLanes = (state: RunState) => state.round?.lanes.filter(({ status }) => status !== 'closed') ?? [];
-export const inHand = (lane: Claim) => lane.hand.map((task) => task.id);
+export const isAtWork = ({ status }: Lane) => status === 'working' || status === 'mending';
+export const inHand = (lane: Lane) => lane.hand.map((task) => task.id);
 export const laneWith = (state: RunState, id: string) => state.round?.lanes.find((lane) => lane.id === id);
 
 /** What each open lane has in hand or is still to get, if no lane takes over from another. */
-export function outstanding(state: RunState): Map<Claim, string[]> {
+export function outstanding(state: RunState): Map<Lane, string[]> {
   const given = new Set(state.round?.lanes.flatMap((lane) => [...inHand(lane), ...lane.done, ...lane.rejected]));
   return new Map(
     openLanes(state).map((lane) => [lane, [...inHand(lane), ...lane.planned.filter((id) => !given.has(id))]]),
@@ -196,10 +300,7 @@ export function outstanding(state: RunState): Map<Claim, string[]> {
 }
 
 /** The tasks as tasks.md has them now. */
-export type Live = ReadonlyMap<
-  string,
-  { hash: string; done: boolean; description: string; writes: string[]; manual: boolean }
->;
+export type Live = ReadonlyMap<string, Pick<Task, 'hash' | 'done' | 'description' | 'writes' | 'manual' | 'installs'>>;
 
 /** A person has ticked it with `mark`, which outranks any report. */
 export const isMarked = (state: RunState, live: Live, id: string) =>

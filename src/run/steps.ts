@@ -2,28 +2,29 @@ import type { Board, BoardLane } from '../dispatch/board.ts';
 import { nextStep } from '../dispatch/next-step.ts';
 import { hasSkill } from '../plan/team.ts';
 import type { Graph } from './graph.ts';
-import type { Scene } from './judge.ts';
 import { heldFiles, namesOf } from './lane-work.ts';
-import { type Claim, type HeldTask, inHand, isMarked, type Live, type RunState } from './state.ts';
+import { isLeftToChecks, type PlannedScene, type Scene } from './scene.ts';
+import { shareOf } from './shares.ts';
+import { type HeldTask, inHand, isAtWork, isMarked, type Lane, type RunState } from './state.ts';
 import type { Tree } from './tree.ts';
-
-/** A lane gives up after this many waits in a row with no news from any lane. */
-export const PATIENCE = 10;
 
 export type StepAnswer = { status: 'work'; tasks: string[] } | { status: 'wait' | 'stop' };
 
 /** The tasks that the round counts as behind it. A box that a lane ticked by itself is not among them. */
-function finishedIn(state: RunState, live: Live): Set<string> {
+export function finishedIn(scene: PlannedScene): Set<string> {
+  const { state, live, graph } = scene;
   const { ticked, lanes } = state.round!;
   const passed = Object.keys(state.skipped).filter((id) => state.skipped[id]!.unblock);
   const marked = Object.keys(state.receipts).filter((id) => isMarked(state, live, id));
-  return new Set([...ticked, ...lanes.flatMap(({ done }) => done), ...passed, ...marked]);
+  const left = graph.order.filter((id) => isLeftToChecks(scene, id));
+  return new Set([...ticked, ...lanes.flatMap(({ done }) => done), ...state.written, ...passed, ...marked, ...left]);
 }
 
 /** The tasks that lanes have in hand or can still get in this round, in order; and those that build on lost work. */
-function poolOf(graph: Graph, state: RunState, live: Live) {
+export function poolOf(scene: PlannedScene) {
+  const { graph, state, live } = scene;
   const { lanes, handovers } = state.round!;
-  const finished = finishedIn(state, live);
+  const finished = finishedIn(scene);
   const taken = new Set(lanes.filter(({ status }) => status === 'working').flatMap(inHand));
   // What a released lane had is free again. What a lane failed waits for the orchestrator.
   const failed = lanes.flatMap(({ rejected }) => rejected).filter((id) => state.setbacks[id]?.kind !== 'interrupted');
@@ -46,27 +47,25 @@ function poolOf(graph: Graph, state: RunState, live: Live) {
   return { ids, shaky };
 }
 
-/** Whether anything is left that a lane has or could get. */
-export const hasWorkLeft = (graph: Graph, state: RunState, live: Live) => poolOf(graph, state, live).ids.length > 0;
-
 /** Files that no new step may write: a lane holds them, work has left them, or a lane at work is changing them unasked. */
-export function busyFiles(state: RunState, tree: Tree | undefined, asking: Claim, unasked = true): Set<string> {
+function busyFiles(state: RunState, tree: Tree | undefined, asking: Lane): Set<string> {
   const { lanes, touches } = state.round!;
-  const others = lanes.filter((lane) => lane.id !== asking.id && lane.hand.length > 0);
+  const others = lanes.filter((lane) => lane.id !== asking.id && (lane.hand.length > 0 || isAtWork(lane)));
   const answered = new Map(touches.map(({ path, after }) => [path, after]));
   const since = Math.min(...others.map(({ base }) => base));
   const changing = tree?.changedSince(since).filter((path) => answered.get(path) !== tree.now(path)) ?? [];
   return new Set([
     ...others.flatMap((lane) => heldFiles(lane, tree)),
     ...state.losses.map(({ path }) => path),
-    ...(unasked ? changing : []),
+    ...changing,
   ]);
 }
 
 /** What a lane with nothing in hand should do now. Without `tree`, only the state is considered. */
-export function decideStep(graph: Graph, state: RunState, live: Live, asking: Claim, tree?: Tree): StepAnswer {
+export function decideStep(scene: PlannedScene, asking: Lane): StepAnswer {
+  const { graph, state, tree } = scene;
   const { lanes } = state.round!;
-  const { ids, shaky } = poolOf(graph, state, live);
+  const { ids, shaky } = poolOf(scene);
   const numbers = new Map(ids.map((id, at) => [id, at]));
   const numbered = (list: readonly string[]) => list.flatMap((id) => numbers.get(id) ?? []);
   const shared = new Map<readonly string[], number[]>();
@@ -84,7 +83,10 @@ export function decideStep(graph: Graph, state: RunState, live: Live, asking: Cl
     return { needs: needsOf(id), effort, tokens, files, held: shaky.has(id) || inUse || (retrying && met(id)) };
   });
 
-  const boardLane = (lane: Claim): BoardLane => {
+  if (graph.schedule.settings.ordering === 'interfaces')
+    return shareOf(scene, asking, ids, new Set(ids.filter((_, at) => tasks[at]!.held)));
+
+  const boardLane = (lane: Lane): BoardLane => {
     const agent = graph.schedule.agents.find(({ id }) => id === lane.agent_id);
     const had = [...lane.done, ...lane.rejected, ...inHand(lane)].flatMap((id) => graph.byId.get(id) ?? []);
     return {
@@ -113,7 +115,7 @@ export function decideStep(graph: Graph, state: RunState, live: Live, asking: Cl
     lanes.findIndex(({ id }) => id === asking.id),
   );
   if (answer.status === 'work') return { status: 'work', tasks: answer.tasks.map((task) => ids[task]!) };
-  return asking.waits >= PATIENCE ? { status: 'stop' } : answer;
+  return answer;
 }
 
 /** The tasks as a lane holds them. `pending` tells which predecessors can still fail. */
@@ -151,12 +153,15 @@ export function heldTasks(
 export const absentPaths = (tasks: HeldTask[], tree: Tree | undefined) =>
   [...new Set(tasks.flatMap(({ files }) => files))].filter((path) => tree && !path.includes('*') && !tree.kindOf(path));
 
-/** The whole is checked once, by the lane that has or has ended the last tasks that any subagent can do. */
-export function isTimeToCheck(graph: Graph, state: RunState, live: Live, asking: Claim): boolean {
-  const { checker, handovers, lanes } = state.round!;
-  const othersAtWork = lanes.some(({ id, hand }) => id !== asking.id && hand.length > 0);
-  if (checker !== null || !handovers || state.losses.length > 0 || othersAtWork) return false;
-  const finished = new Set([...finishedIn(state, live), ...inHand(asking)]);
-  const planned = graph.schedule.rounds.flatMap((round) => round.lanes.flatMap(({ tasks }) => tasks));
-  return planned.every((id) => finished.has(id) || graph.byId.get(id)!.manual);
+/** Whether every planned task that a subagent can do is finished, or among `pending`. */
+export function isAllWritten(scene: PlannedScene, pending: string[]): boolean {
+  const finished = new Set([...finishedIn(scene), ...pending]);
+  const planned = scene.graph.schedule.rounds.flatMap((round) => round.lanes.flatMap(({ tasks }) => tasks));
+  const behindPerson = new Set<string>();
+  scene.graph.flow<true>((id, ahead) => {
+    if (finished.has(id) || (ahead.length === 0 && !scene.graph.byId.get(id)!.manual)) return ahead;
+    behindPerson.add(id);
+    return [true];
+  });
+  return planned.every((id) => finished.has(id) || behindPerson.has(id));
 }

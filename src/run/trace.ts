@@ -6,7 +6,7 @@ const SUBSTANTIAL = 4;
 
 /**
  * How much of an edit a file still shows.
- * undone: the file is gone or as before, or it is the old text with other edits on top. replaced: nothing of the edit is left.
+ * undone: the file is gone or as before, or nothing is left of a substantial edit. replaced: nothing is left of a small one.
  */
 export type Trace = 'whole' | 'undone' | 'replaced' | 'unclear';
 
@@ -19,15 +19,26 @@ function linesOf(tree: Tree, version: Version): string[] | undefined {
 const share = <Item>(items: Item[], test: (item: Item) => boolean) => items.filter(test).length / items.length;
 const wordsOf = (lines: string[]) => new Set(lines.flatMap((line) => line.split(' ')));
 
+/** A test for whether some contents have a line. A formatter may have wrapped it anew, which is too dear to seek in a lockfile. */
+function finderIn(lines: string[]): (line: string) => boolean {
+  const [whole, running] = [new Set(lines), ` ${lines.join(' ')} `];
+  return (line) => whole.has(line) || (lines.length < 3000 && running.includes(` ${line} `));
+}
+
+/** The lines that are in `after` and not in `before`. Undefined if either was not kept. */
+export function linesAdded(tree: Tree, { before, after }: Edit): string[] | undefined {
+  const [old, edited] = [linesOf(tree, before), linesOf(tree, after)];
+  const wasThere = old && finderIn(old);
+  return wasThere && edited?.filter((line) => !wasThere(line));
+}
+
 export function traceOf(tree: Tree, path: string, { before, after }: Edit): Trace {
   const version = tree.now(path);
   if (version === after) return 'whole';
   if (version === null || version === before) return 'undone';
   const [old, edited, now] = [before, after, version].map((each) => linesOf(tree, each));
   if (!old || !edited || !now) return 'unclear';
-  const [oldLines, nowLines, running] = [new Set(old), new Set(now), ` ${now.join(' ')} `];
-  // A formatter may have wrapped a line anew. Searching for that is too dear in a lockfile.
-  const isThere = (line: string) => nowLines.has(line) || (now.length < 3000 && running.includes(` ${line} `));
+  const [oldLines, isThere] = [new Set(old), finderIn(now)];
   const added = edited.filter((line) => !oldLines.has(line));
   if (added.length === 0) return 'unclear';
   if (added.every(isThere)) return 'whole';
@@ -35,5 +46,5 @@ export function traceOf(tree: Tree, path: string, { before, after }: Edit): Trac
   const brought = [...wordsOf(added)].filter((word) => !oldWords.has(word));
   // A rename changes every line, but few words.
   if (added.some(isThere) || !(share(brought, (word) => nowWords.has(word)) < 0.5)) return 'unclear';
-  return added.length >= SUBSTANTIAL && share(old, isThere) >= 0.5 ? 'undone' : 'replaced';
+  return added.length >= SUBSTANTIAL ? 'undone' : 'replaced';
 }

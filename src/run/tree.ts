@@ -1,20 +1,33 @@
-import type { Version } from './state.ts';
+import type { Edit, Version } from './state.ts';
 
 /** The working tree and its history, as just looked at. Paths are from the project root. */
 export interface Tree {
-  readonly mark: number;
+  readonly moment: number;
   now(path: string): Version;
-  at(path: string, mark: number): Version;
-  /** What a file has been, oldest first: from a mark on, or as far back as is known. */
-  versionsOf(path: string, mark?: number): Version[];
-  changedSince(mark: number): string[];
+  at(path: string, moment: number): Version;
+  /** What a file has been, oldest first: from a moment on, or as far back as is known. */
+  versionsOf(path: string, moment?: number): Version[];
+  changedSince(moment: number): string[];
   /** The files that git does not ignore. */
   readonly visible: ReadonlySet<string>;
   kindOf(path: string): 'file' | 'folder' | undefined;
-  /** Whether a folder was made, or had an entry made in it, after a mark. */
-  isFresh(folder: string, mark: number): boolean;
+  /** Whether a folder was made, or had an entry made in it, after a moment. */
+  isFresh(folder: string, moment: number): boolean;
   /** Where a path leads, past symbolic links. */
   real(path: string): string;
   /** Undefined if the contents were not kept. */
   text(version: string): string | undefined;
+  /** Whether the history still reaches back to a moment. */
+  remembers(moment: number): boolean;
+  /** What the latest commit has at a path. */
+  committed(path: string): Version;
+  /** The edits to committed files that are in no commit, and likewise the documents in a feature's folder. */
+  uncommitted(): Record<string, Edit>;
+  /** The commits that branches and tags point at. */
+  tips(): string[];
+  /** Whether git has checked the file out, as it is now, from one of some commits. */
+  isFrom(commits: string[], path: string): boolean;
 }
+
+/** A version without its sign for an executable or a link. */
+export const blobOf = (version: string) => version.replace(/\+x$|@$/, '');

@@ -1,5 +1,4 @@
-import type { Graph } from './graph.ts';
-import type { Live, RunState } from './state.ts';
+import { isLeftToChecks, type PlannedScene } from './scene.ts';
 
 /** After this many failures a task is no longer launched unasked. */
 export const MAX_FAILURES = 3;
@@ -18,11 +17,11 @@ export interface Launch {
 
 /** What may run next: the part of the earliest unfinished round that waits for nothing held back. */
 export function upcoming(
-  graph: Graph,
-  state: RunState,
-  live: Live,
+  scene: PlannedScene,
   forced: ReadonlySet<string> = new Set(),
 ): { launch: Launch | undefined; obstacles: Obstacle[] } {
+  const { graph, state, live } = scene;
+  const written = new Set(state.written);
   const { rounds, format } = graph.schedule;
   const planned = new Set(rounds.flatMap(({ lanes }) => lanes.flatMap(({ tasks }) => tasks)));
   const whyHeld = (id: string): Obstacle['why'] | undefined => {
@@ -34,7 +33,7 @@ export function upcoming(
   const obstacles: Obstacle[] = [];
   const free = new Set<string>();
   graph.flow<Obstacle>((id, ahead) => {
-    if (!planned.has(id) || live.get(id)?.done !== false) return ahead;
+    if (!planned.has(id) || live.get(id)?.done !== false || written.has(id) || isLeftToChecks(scene, id)) return ahead;
     for (const obstacle of ahead) obstacle.waiting.push(id);
     if (ahead.length > 0) return ahead;
     const why = whyHeld(id);

@@ -1,20 +1,13 @@
 import { isManifest } from '../order/manifests.ts';
 import { some } from '../wording.ts';
-import { explains, type LaneWork, namesOf } from './lane-work.ts';
-import { standstillOf } from './standstill.ts';
-import type { HeldTask, Live, Report, RunState, Setback } from './state.ts';
-import type { Tree } from './tree.ts';
+import { type Evidence, falseWork, takesAway } from './false-work.ts';
+import { explains, namesOf } from './lane-work.ts';
+import type { HeldTask, Live, Report, Setback } from './state.ts';
 
 export type Verdict =
   | { holds: true; remark?: string }
   /** `mend` tells a lane that is still there what it can do about it. Without it, the task goes back. */
   | { holds: false; kind: Setback['kind']; reason: string; mend?: string };
-
-export interface Evidence {
-  state: RunState;
-  work: LaneWork;
-  tree: Tree;
-}
 
 const refusal = (kind: Setback['kind'], reason: string, mend?: string): Verdict => ({
   holds: false,
@@ -45,14 +38,21 @@ export function verdictOn(task: HeldTask, report: Report, live: Live, evidence: 
       mend,
     );
   }
-  const hollow = hollowChange(task, report, live, evidence);
-  if (hollow) return hollow;
+  const { description } = live.get(task.id)!;
+  const doubt = falseWork(task, description, report, evidence);
+  if (doubt?.vouched === false) {
+    const mend = 'See whether the work is there, and do it if not. If this is the work, name the file in --reason.';
+    return refusal('unchanged', `it was reported DONE, but ${doubt.reason}`, mend);
+  }
   const carried = work.carriedOver(task);
   // An install names the manifest and the lockfile, and its tool may make only one.
   const installed = task.files.some((path) => isManifest(path) && tree.kindOf(path));
-  const missing = work.missing(task).filter((path) => !carried.includes(path) && !(installed && isManifest(path)));
+  const stays = (path: string) => !takesAway(description, path);
+  const missing = work
+    .missing(task)
+    .filter((path) => stays(path) && !carried.includes(path) && !(installed && isManifest(path)));
   if (unneeded) {
-    const gone = [...missing, ...own.filter((file) => tree.now(file) === null)];
+    const gone = [...missing, ...own.filter((file) => tree.now(file) === null && stays(file))];
     return gone.length > 0 ? notThere(gone, 'Create it, or report the task with --failed.') : noChange;
   }
 
@@ -60,7 +60,8 @@ export function verdictOn(task: HeldTask, report: Report, live: Live, evidence: 
   // before an earlier attempt does not at all.
   const speaks = (file: string) =>
     (tree.now(file) !== null || work.listed.includes(file)) && tree.now(file) !== state.setbacks[task.id]?.before[file];
-  const shown = [...own.filter(speaks), ...carried];
+  const borrowed = task.files.length > 0 ? [] : own.filter((file) => work.isAnothers(task, file));
+  const shown = [...own.filter((file) => speaks(file) && !borrowed.includes(file)), ...carried];
   const worked =
     shown.length > 0 ||
     task.files.some((path) => work.isNew(path)) ||
@@ -75,7 +76,11 @@ export function verdictOn(task: HeldTask, report: Report, live: Live, evidence: 
   if (unexcused.length > 0) return notThere(unexcused, `Create it. ${elsewhere}`);
 
   const phantoms = phantomsOf(task, report, evidence).filter((path) => !carried.includes(path));
-  const excuse = absent.length > 0 || (!worked && excused(task.files));
+  const excuse = absent.length > 0 || (!worked && excused([...task.files, ...borrowed]));
+  if (!worked && !excuse && !task.check_only && borrowed.length > 0) {
+    const reason = 'it was reported DONE, but it names no file, and each change in the report belongs to another task';
+    return refusal('unchanged', reason, 'Do it. If its work is in one of those files, name that file in --reason.');
+  }
   if (!worked && !excuse && !task.check_only) {
     const what =
       task.files.length > 0 ? `${some(task.files, 5)} did not change` : 'its report lists no file that changed';
@@ -84,37 +89,17 @@ export function verdictOn(task: HeldTask, report: Report, live: Live, evidence: 
   }
   if (phantoms.length > 0) {
     const reason = `its report lists ${some(phantoms, 5)} as touched, but no such change shows`;
-    const alone = shown.some((file) => !isAnothers(task, file, work));
+    const alone = shown.some((file) => !work.isAnothers(task, file));
     return refusal(
       alone ? 'misreported' : 'unchanged',
       reason,
       'Make the change, or leave the file out of the report.',
     );
   }
-  if (excuse) return { holds: true, remark: `was not done in the files that it names: ${report.reason}` };
+  const place = task.files.length > 0 ? 'was not done in the files that it names' : "shows only in other tasks' files";
+  if (excuse) return { holds: true, remark: `${place}: ${report.reason}` };
+  if (doubt) return { holds: true, remark: `${doubt.reason}; its subagent says: ${report.reason}` };
   return worked ? { holds: true } : { holds: true, remark: 'taken as a check, and ticked with no file changed' };
-}
-
-/** Layout may be all that such a task asks for. */
-const TIDIES = /\b(?:(?:re)?format|lint|prettier|style|refactor|tidy|clean|polish)/i;
-
-/** A reset or somebody's formatter moves a file too. Only the lane can say that such a change is its work. */
-function hollowChange(task: HeldTask, report: Report, live: Live, { work, tree }: Evidence): Verdict | undefined {
-  if (task.check_only) return undefined;
-  const files = task.files.flatMap((path) => namesOf(path, tree)).filter((file) => !explains(report, file));
-  const standstills = new Map(files.map((file) => [file, standstillOf(tree, file, work.startOf(file))]));
-  const mend = 'See whether the work is there, and do it if not. If this is the work, name the file in --reason.';
-  const back = files.filter((file) => standstills.get(file) === 'back');
-  if (back.length > 0) return refusal('unchanged', `${some(back, 5)} went back to older contents`, mend);
-
-  if (task.id in report.no_change || TIDIES.test(live.get(task.id)!.description)) return undefined;
-  const carried = work.carriedOver(task);
-  const relaid = files.filter((file) => standstills.get(file) === 'layout' && !carried.includes(file));
-  const otherWork = [...work.ofTask(task), ...carried].some((file) => !relaid.includes(file));
-  const offered = relaid.filter((file) => !otherWork || work.listed.includes(file));
-  return offered.length > 0
-    ? refusal('unchanged', `it was reported DONE, but ${some(offered, 5)} changed only in layout`, mend)
-    : undefined;
 }
 
 const notThere = (paths: string[], mend: string) =>
@@ -123,9 +108,6 @@ const notThere = (paths: string[], mend: string) =>
     `it was reported DONE, but ${some(paths, 5)} ${paths.length > 1 ? 'do' : 'does'} not exist`,
     mend,
   );
-
-const isAnothers = (task: HeldTask, file: string, work: LaneWork) =>
-  work.lane.hand.some((other) => other !== task && other.files.length > 0 && work.ofTask(other).includes(file));
 
 /** A report that lists a change which the tree does not show is no witness for the task whose change that would be. */
 function phantomsOf(task: HeldTask, report: Report, { state, work, tree }: Evidence): string[] {
@@ -141,7 +123,7 @@ function phantomsOf(task: HeldTask, report: Report, { state, work, tree }: Evide
     if (answered || partial.includes(path)) return false;
     // A lane that is still there can correct its list. In a report file, stray words must not stop a sound task.
     if (report.via === 'step') return true;
-    const borrowed = task.files.length === 0 && work.listed.every((file) => isAnothers(task, file, work));
+    const borrowed = task.files.length === 0 && work.listed.every((file) => work.isAnothers(task, file));
     return borrowed && !task.check_only && /\.\w+$/.test(path);
   });
 }

@@ -4,7 +4,7 @@ import { findPlanned, type Planned } from '../host/plan-files.ts';
 import { findRoot } from '../host/project.ts';
 import { loadState, runFolders } from '../host/run-store.ts';
 import { laneWith } from '../run/state.ts';
-import type { Call, Outcome } from './verb.ts';
+import type { Call } from './verb.ts';
 
 /** The lane that a call names, and its plan if its round is in flight. It does not depend on the folder or the active feature. */
 export function findLane(call: Call): { id: string; planned: Planned | undefined } {
@@ -26,9 +26,3 @@ export function findLane(call: Call): { id: string; planned: Planned | undefined
   }
   return { id, planned: undefined };
 }
-
-/** The answer to a lane that was released, collected or never launched. */
-export const dismissed = (id: string): Outcome => ({
-  lines: [`STOP: ${id} is in no running round, so nothing was recorded. Change nothing more, and end now.`],
-  json: { status: 'stop', tasks: [], ticked: [] },
-});

@@ -113,7 +113,7 @@ async function solveAndWrite(
     root: feature.root,
     folder,
     schedule: stored,
-    view: pageViewOf(call, { feature, planPath: planPathOf(folder), schedule: stored }, state, list),
+    view: pageViewOf(call, { feature, planPath: planPathOf(folder), schedule: stored }),
     json: true,
     images: call.switches.has('images'),
     html: call.switches.has('html'),

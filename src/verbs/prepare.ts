@@ -1,19 +1,25 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { EXIT, Refusal } from '../diagnostic.ts';
+import { loadChecks } from '../host/checks.ts';
 import { driftOf } from '../host/drift.ts';
 import { isFolder, readText, shown, statOf } from '../host/files.ts';
 import { findRepository } from '../host/git.ts';
 import { dueHooks, hookStep, hooksFault } from '../host/hooks.ts';
 import { findPlanned, type Planned } from '../host/plan-files.ts';
 import { agentCommand } from '../host/project.ts';
-import { loadState } from '../host/run-store.ts';
-import { loadSettings } from '../host/settings-files.ts';
-import { loadTasks } from '../host/task-files.ts';
+import { loadState, makeRunsFolder } from '../host/run-store.ts';
+import { hasInterfaces, interfacesPathOf } from '../host/settings-files.ts';
+import { loadTasks, sourceFiles } from '../host/task-files.ts';
 import { outline } from '../read/outline.ts';
 import { boxOf, isTicked } from '../read/task-line.ts';
-import { review } from './review.ts';
-import type { Call, Run } from './verb.ts';
+import type { TaskList } from '../read/task-list.ts';
+import { interfacesWorksheet } from '../review/interfaces-worksheet.ts';
+import { checkLabel } from '../words/voice.ts';
+import { type Approach, approachOf } from './approach.ts';
+import { answerPathOf, ask } from './review.ts';
+import { documentsOf } from './surroundings.ts';
+import type { Call, Outcome, Run } from './verb.ts';
 
 const IGNORE_FILES =
   'Create or top up the ignore files that the stack in plan.md needs (.gitignore; for Docker, linters and formatters only if the project uses them), ' +
@@ -33,28 +39,46 @@ function checklistsOf(folder: string) {
   });
 }
 
-/** The command that gives the feature a plan to run, unless the one that it has will do. */
-function planningCommand(
+/** What the agent must answer before there can be a plan, if anything. `accept` is the command that takes the answer. */
+function worksheetFor(
   call: Call,
   planned: Planned,
-  settled: boolean,
-  outdated: string | undefined,
-): string | undefined {
-  const { schedule } = planned;
-  const wishes = [
-    ...Object.entries(call.values).flatMap(([flag, value]) =>
-      ['feature', 'format'].includes(flag) ? [] : [`--${flag}`, value],
-    ),
-    ...[...call.switches].map((flag) => `--${flag}`),
-  ];
-  const undecided =
-    !loadSettings(planned.feature.root, schedule?.settings.flags).sources.handovers &&
-    !wishes.some((word) => word.endsWith('handovers'));
-  const flags = ['--agent-defaults', ...wishes];
-  if (!schedule) return call.command('plan', ...flags);
-  const plain = undecided && schedule.format === 1 && !settled;
-  return outdated || plain || wishes.length > 0 ? call.command('replan', ...flags) : undefined;
+  list: TaskList,
+  approach: Approach,
+  accept: string,
+): Outcome | undefined {
+  const { feature, schedule } = planned;
+  if (
+    approach.kind === 'dependencies' &&
+    (!schedule || schedule.review.reviewed > 0) &&
+    !call.switches.has('no-review')
+  ) {
+    const asked = ask(call, feature, list, accept);
+    return 'worksheet_path' in asked.json ? asked : undefined;
+  }
+  if (approach.kind !== 'interfaces' || approach.asked.length === 0) return undefined;
+  makeRunsFolder(feature);
+  const [interfacesPath, answerPath] = [shown(interfacesPathOf(feature)), answerPathOf(feature)];
+  const text = interfacesWorksheet(list, approach.asked, sourceFiles(feature.root), {
+    ...{ feature: feature.name, tasksPath: list.file, interfacesPath, answerPath, accept },
+    documents: documentsOf(feature),
+    isPartial: hasInterfaces(feature),
+    checks: loadChecks(feature, schedule?.settings.flags).map(checkLabel),
+  });
+  const tasks = approach.asked.map((at) => ({ id: list.tasks[at]!.id }));
+  return {
+    lines: [text],
+    json: { status: 'interfaces', tasks, text, interfaces_path: interfacesPath, answer_path: answerPath, next: accept },
+  };
 }
+
+/** The call's own flags, to be handed on to `start`. */
+const wishesOf = ({ values, switches }: Call) => [
+  ...Object.entries(values).flatMap(([flag, value]) =>
+    ['feature', 'format'].includes(flag) ? [] : [`--${flag}`, value],
+  ),
+  ...[...switches].map((flag) => `--${flag}`),
+];
 
 /** What core implement does before the work, as a list of steps for the orchestrator. */
 export const prepare: Run = async (call) => {
@@ -74,17 +98,22 @@ export const prepare: Run = async (call) => {
   const state = loadState(feature);
   const pending = list.tasks.filter((task) => !task.done).length;
   // Hooks and set-up would write to the tree beside the lanes, and have run before them.
-  const resuming = state.round !== null;
+  const planOnly = call.switches.has('plan-only');
+  const resuming = state.round !== null || planOnly;
   const hooks = resuming ? [] : dueHooks(root, 'before_implement');
   const checklists = checklistsOf(join(folder, 'checklists'));
   const open = !resuming && pending > 0 && checklists.some((checklist) => checklist.open > 0);
   const outdated = schedule && driftOf(feature, schedule, list);
-  const planning = planningCommand(call, planned, resuming || pending === 0, outdated);
-  const asked =
-    planning && (!schedule || schedule.review.reviewed > 0) && !call.switches.has('no-review')
-      ? await review({ ...call, path: call.path && feature.tasks })
-      : undefined;
-  const worksheet = asked && 'worksheet_path' in asked.json ? asked : undefined;
+  const approach = approachOf(call, planned, list, state.round !== null || pending === 0);
+  const wishes = [...wishesOf(call), ...(approach.kind === 'alone' && !call.values.workers ? ['--workers', '1'] : [])];
+  const answered = call.command('start', '--answer', answerPathOf(feature), ...wishes);
+  const worksheet = worksheetFor(call, planned, list, approach, answered);
+  const last =
+    approach.kind === 'kept'
+      ? call.command('next', '--require-gate')
+      : worksheet
+        ? answered
+        : call.command('start', ...wishes);
   const unreadable = hooksFault(root);
   const steps = [
     unreadable && `Tell the user that ${unreadable}, and go on.`,
@@ -93,9 +122,11 @@ export const prepare: Run = async (call) => {
     !resuming && pending > 0 && IGNORE_FILES,
     !findRepository(root) &&
       'Tell the user that outside git the reports cannot be checked against the tree, and go on.',
-    worksheet && 'Review the dependencies: answer the worksheet below, and store the answer as it says.',
-    planning && `${outdated ? `${outdated} ` : ''}Run: ${planning}`,
-    `Run: ${call.command('next', '--require-gate')}`,
+    worksheet && 'Answer the worksheet below.',
+    approach.kind === 'alone' &&
+      pending > 0 &&
+      `This is work for one agent: a team's fixed cost would eat its gain.${planOnly ? '' : ` You do it yourself, so in the same message as the next step, read: ${documentsOf(feature).join(' ')}`}`,
+    `${outdated ? `${outdated} ` : ''}Run: ${last}`,
   ].filter((step) => typeof step === 'string');
   const table = checklists.map(
     ({ name, total, open: left }) => `  ${name}: ${total - left} of ${total} checked, ${left > 0 ? 'OPEN' : 'pass'}`,
@@ -103,7 +134,7 @@ export const prepare: Run = async (call) => {
   return {
     exitCode: open ? EXIT.blocked : EXIT.fine,
     lines: [
-      `${feature.name}: ${pending} of ${list.tasks.length} tasks to do${resuming ? ', with a round in flight' : ''}. Project root: ${root}`,
+      `${feature.name}: ${pending} of ${list.tasks.length} tasks to do${state.round ? ', with a round in flight' : ''}. Project root: ${root}`,
       ...(table.length > 0 ? ['Checklists:', ...table] : []),
       'Next:',
       ...steps.map((step, at) => `  ${at + 1}. ${step}`),
@@ -113,6 +144,7 @@ export const prepare: Run = async (call) => {
       status: open ? 'blocked' : 'ready',
       feature: feature.name,
       pending,
+      approach: approach.kind,
       plan: schedule ? (outdated ? 'outdated' : 'current') : 'missing',
       hooks,
       checklists,

@@ -1,14 +1,14 @@
 import { driftOf } from '../host/drift.ts';
 import type { Planned } from '../host/plan-files.ts';
 import { agentCommand } from '../host/project.ts';
-import { loadState } from '../host/run-store.ts';
 import type { TaskStanding } from '../plan/run-view.ts';
 import type { Task } from '../read/task-list.ts';
 import { shorten } from '../render/escape.ts';
+import { isPlanned } from '../run/scene.ts';
 import { staleTasks, standingsOf } from '../run/standing.ts';
 import { some, someLines } from '../wording.ts';
-import { noticeLines } from './notices.ts';
-import { viewOf } from './run-view.ts';
+import { noticeLines } from '../words/notices.ts';
+import { viewOf } from '../words/view.ts';
 import { Session, withSession } from './session.ts';
 import type { Call } from './verb.ts';
 
@@ -25,25 +25,26 @@ function partsOf(tasks: Task[]) {
 }
 
 /** The part of `status` that is about the feature. Once work has been accepted, it looks whether that is still there. */
-export function progressOf(call: Call, planned: Planned) {
+export async function progressOf(call: Call, planned: Planned) {
   // A feature that has neither a plan nor a run gets no run folder from a mere look.
-  if (!planned.schedule) return progressIn(call, new Session(planned, loadState(planned.feature)));
+  if (!planned.schedule) return progressIn(call, new Session(call, planned));
   return withSession(call, planned, (session) => {
-    // While lanes work, a file may be away for a moment.
-    if (!session.state.round && Object.values(session.state.receipts).some(({ watched }) => watched)) session.look();
+    session.perform('status', {});
     return progressIn(call, session);
   });
 }
 
-function progressIn(call: Call, { planned, feature, state, list, live, graph }: Session) {
+function progressIn(call: Call, session: Session) {
+  const { planned, feature, state, list, live, graph } = session;
   const { schedule } = planned;
-  const view = schedule && viewOf(call, planned, state, list);
+  const outdated = schedule && driftOf(feature, schedule, list);
+  const view = isPlanned(session) ? viewOf(call, session, outdated) : undefined;
   const standings = standingsOf(state, live);
   const having = (wanted: TaskStanding['state']) =>
     Object.keys(standings).filter((id) => standings[id]!.state === wanted);
   const [in_flight, failed, skipped] = [having('in_flight'), having('failed'), having('skipped')];
+  const [written, checking, mending] = [having('written'), having('checking'), having('mending')];
   const done = list.tasks.filter((task) => task.done).map(({ id }) => id);
-  const outdated = schedule && driftOf(feature, schedule, list);
   const decision = outdated ? undefined : view?.decision;
   const upcoming = decision?.status === 'round' ? decision.launch.lanes.flatMap(({ tasks }) => tasks) : [];
   const questions = decision?.status === 'blocked' ? decision.questions : [];
@@ -69,9 +70,11 @@ function progressIn(call: Call, { planned, feature, state, list, live, graph }: 
       ),
       view?.headline ?? 'There is no plan yet.',
       ...noticeLines(view?.notices ?? []),
-      row('With subagents now', some(in_flight, 20)),
+      row('Being written', some(in_flight, 20)),
+      row('Written', some(written, 20)),
+      row('Being checked', some(checking, 20)),
+      row('Being mended', some(mending, 20)),
       row('In that round', some(upcoming.toSorted(), 20)),
-      ...failed.slice(0, 8).map((id) => row(`${id} failed`, shorten(standings[id]!.note ?? '', 160))),
       row('Skipped', some(skipped)),
       row('For you, not a subagent', some(forYou)),
       done.length < list.tasks.length && `Next: ${command}${decision?.status === 'done' ? ' all' : ''}`,
@@ -80,13 +83,14 @@ function progressIn(call: Call, { planned, feature, state, list, live, graph }: 
       feature: feature.name,
       plan: schedule ? (outdated ? 'outdated' : 'current') : 'missing',
       total: list.tasks.length,
-      ...{ done, in_flight, failed, skipped, stories },
+      ...{ done, in_flight, written, checking, mending, failed, skipped, stories },
       stale: staleTasks(graph, state, live),
       blocked: questions.flatMap((question) => (question.kind === 'obstacle' ? [question.obstacle] : [])),
       next: upcoming,
       state: view?.state ?? null,
       notices: view?.notices ?? [],
       gate: state.gate,
+      remarks: state.remarks,
       receipts: state.receipts,
     },
   };

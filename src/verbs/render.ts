@@ -3,7 +3,6 @@ import { describe, Refusal } from '../diagnostic.ts';
 import { driftOf } from '../host/drift.ts';
 import { shown, statOf } from '../host/files.ts';
 import { writeOutputs } from '../host/outputs.ts';
-import { loadState } from '../host/run-store.ts';
 import { loadTasks } from '../host/task-files.ts';
 import { checkSchedule } from '../plan/schedule-check.ts';
 import { some } from '../wording.ts';
@@ -24,7 +23,7 @@ export const render: Run = async (call) => {
     folder: dirname(planPath),
     schedule,
     view: list
-      ? pageViewOf(call, { feature, planPath, schedule }, loadState(feature), list)
+      ? pageViewOf(call, { feature, planPath, schedule })
       : { state: 'blocked', headline: 'The task list is missing.', notices: [], tasks: {} },
     json: false,
     images: call.switches.has('images'),

@@ -19,16 +19,16 @@ import { count, some, someLines } from '../wording.ts';
 import { planFlags } from './plan-flags.ts';
 import type { Call, Outcome, Run } from './verb.ts';
 
-/** Printing the worksheet saves the agent a call, but most shells cut longer output. */
-const LONGEST_PRINTED = 24_000;
-
 export const review: Run = async (call) => {
   const feature = findFeature(call.path, call.values.feature);
   const { list } = loadTasks(feature);
   return call.values.accept ? accept(call, feature, list, call.values.accept) : ask(call, feature, list);
 };
 
-function ask(call: Call, feature: Feature, list: TaskList): Outcome {
+export const answerPathOf = ({ runs }: Feature) => shown(join(runs, 'review-answer.yml'));
+
+/** The worksheet on dependencies. `command` stores its answer. */
+export function ask(call: Call, feature: Feature, list: TaskList, command?: string): Outcome {
   const { settings } = loadSettings(feature.root, planFlags(call, feature.root));
   const review = loadReview(feature, list, call.switches.has('all'));
   const asked = unreviewed(list, review);
@@ -40,9 +40,9 @@ function ask(call: Call, feature: Feature, list: TaskList): Outcome {
     };
   }
   makeRunsFolder(feature);
-  const answerPath = shown(join(feature.runs, 'review-answer.yml'));
+  const answerPath = answerPathOf(feature);
   const path = join(feature.runs, 'review-worksheet.md');
-  const next = call.command('review', '--accept', answerPath);
+  const next = command ?? call.command('review', '--accept', answerPath);
   const estimate = estimator(settings);
   const effortOf = (task: Task, given?: number) => unitsFor(estimate(task, given).tokens, settings.token_unit);
   const sheet = worksheetOf(list, review, asked, effortOf);
@@ -53,18 +53,13 @@ function ask(call: Call, feature: Feature, list: TaskList): Outcome {
     accept: next,
   });
   writeText(path, `${text}\n`);
-  const pointer = [
-    `${count(asked.length, 'task')} to review. The worksheet is too long to print.`,
-    `Next: read all of ${shown(path)}, write the answer that it asks for to ${answerPath}, and run:`,
-    `  ${next}`,
-  ];
   return {
-    lines: text.length > LONGEST_PRINTED ? pointer : [`If this output is cut, read ${shown(path)}.`, '', text],
+    lines: [text],
     json: { status: 'review', ...sheet, worksheet_path: shown(path), answer_path: answerPath, next },
   };
 }
 
-function accept(call: Call, feature: Feature, list: TaskList, answerPath: string): Outcome {
+export function accept(call: Call, feature: Feature, list: TaskList, answerPath: string): Outcome {
   const file = shown(feature.review);
   const agreed = answersWithInterfaces(feature, planFlags(call, feature.root));
   const asked = (agreed ? unanswered : unreviewed)(list, loadReview(feature, list));

@@ -1,47 +1,63 @@
 import { dirname, posix, relative } from 'node:path';
+import { background } from '../checks/background.ts';
 import { didYouMean, Refusal } from '../diagnostic.ts';
+import { driftOf } from '../host/drift.ts';
 import { readIfThere, shown, slashed, statOf, writeText } from '../host/files.ts';
 import { isInRepository } from '../host/git.ts';
+import { withLock } from '../host/lock.ts';
 import { refreshPage } from '../host/outputs.ts';
 import { findPlanned, type Planned } from '../host/plan-files.ts';
 import type { Feature } from '../host/project.ts';
-import { current, saveState, storedState, withLock } from '../host/run-store.ts';
+import { logEvent, saveState, storedState } from '../host/run-store.ts';
 import { loadTasks } from '../host/task-files.ts';
+import type { RunView } from '../plan/run-view.ts';
 import type { Schedule } from '../plan/schedule.ts';
 import type { Task, TaskList } from '../read/task-list.ts';
 import { setTicks } from '../read/ticks.ts';
 import type { Event } from '../run/events.ts';
 import { Graph } from '../run/graph.ts';
-import type { Scene } from '../run/judge.ts';
-import { audit, watchedPaths } from '../run/losses.ts';
-import { reduce } from '../run/reduce.ts';
+import { type Command, type CommandName, handle, type Result } from '../run/handle.ts';
+import { migrate } from '../run/old-states.ts';
+import { keptName } from '../run/overwrites.ts';
+import type { PlannedScene, Rules, Scene } from '../run/scene.ts';
 import type { RunState } from '../run/state.ts';
+import { viewOf, withoutCommands } from '../words/view.ts';
 import type { Snapshot } from '../workspace/history.ts';
 import { Workspace } from '../workspace/workspace.ts';
-import { pageViewOf } from './run-view.ts';
+import { rulesOf } from './rules.ts';
 import type { Call } from './verb.ts';
 
 export const fromRoot = ({ root }: Feature, path: string) => slashed(relative(root, path));
 
-/** One verb's hold on a run: its state, its task list and, once looked at, the working tree. */
+/** One verb's hold on a run. It gives the handler what it asks for, and is the only writer of what the handler decides. */
 export class Session implements Scene {
   readonly feature: Feature;
   readonly graph: Graph | undefined;
+  readonly now = Date.now();
+  state: RunState;
   tree: Workspace | undefined;
+  /** The snapshots of format 1 can only be placed while the state still names them. */
+  readonly hasOldSnapshots: boolean;
   private loaded: (ReturnType<typeof loadTasks> & { live: Map<string, Task> }) | undefined;
+  private loadedRules: Rules | undefined;
 
+  /** `confirm` throws unless this process holds the lock. Without it, a session is only for reading. */
   constructor(
+    private readonly call: Call,
     readonly planned: Planned,
-    public state: RunState,
+    private readonly confirm?: () => void,
   ) {
     this.feature = planned.feature;
     this.graph = planned.schedule && new Graph(planned.schedule);
+    const stored = storedState(planned.feature.runs);
+    this.state = migrate(stored);
+    this.hasOldSnapshots = stored.format === 1;
   }
 
   private get tasks() {
     if (!this.loaded) {
       const loaded = loadTasks(this.feature);
-      this.loaded = { ...loaded, live: liveOf(loaded.list) };
+      this.loaded = { ...loaded, live: new Map(loaded.list.tasks.map((task) => [task.id, task])) };
     }
     return this.loaded;
   }
@@ -54,8 +70,9 @@ export class Session implements Scene {
     return this.tasks.live;
   }
 
-  apply(...events: Event[]): void {
-    this.state = reduce(this.state, ...events);
+  get rules(): Rules {
+    this.loadedRules ??= rulesOf(this.planned);
+    return this.loadedRules;
   }
 
   /** The files that the loop and Spec Kit write by themselves. */
@@ -69,32 +86,53 @@ export class Session implements Scene {
     );
   };
 
-  /** Looks at the tree, `paths` included, and notes any work that it has lost. Outside git there is nothing to look at. */
-  look(paths: string[] = [], options?: Parameters<typeof audit>[2]): void {
-    const { root } = this.feature;
-    const base = this.state.round?.base;
-    if (base === null || (base === undefined && !isInRepository(root))) return;
-    this.tree ??= new Workspace(root, this.isOurs);
-    this.tree.look([...watchedPaths(this.state), ...paths]);
-    this.apply(...audit(this.state, this.tree, options));
+  /** Outside git there is no tree to see. */
+  see(paths: string[]): Workspace | undefined {
+    const { root, folder } = this.feature;
+    // In a round that began in git, git's failure must stop the command, and never read as "no repository".
+    if (typeof this.state.round?.base !== 'number' && !isInRepository(root)) return undefined;
+    this.tree ??= new Workspace(root, this.isOurs, fromRoot(this.feature, folder));
+    this.tree.look(paths);
+    return this.tree;
   }
 
-  /** Takes a snapshot. One that lacks accepted work is never a default for `restore`. */
-  keep(occasion: 'next' | 'collect' | 'mark' | 'before-restore'): Snapshot | undefined {
-    const { round, losses, receipts } = this.state;
-    const edits = [...Object.values(receipts).flatMap(({ blobs }) => Object.values(blobs ?? {})), ...losses];
-    const pinned = [...edits.flatMap(({ before, after }) => [before, after]), ...losses.map(({ sound }) => sound)];
-    const name = losses.length > 0 && occasion !== 'before-restore' ? 'disturbed' : occasion;
+  /** Handles a command and commits its events. Nothing is written if the handler throws. */
+  perform<Name extends CommandName>(name: Name, command: Command<Name>): Result<Name> {
+    const { events, result, after } = handle(this, name, command);
+    this.commit(events, after.state);
+    return result;
+  }
+
+  /** The state is written after the boxes, so that a command that is killed in between can be run again. */
+  private commit(events: Event[], state: RunState): void {
+    const before = this.state;
+    this.confirm!();
+    this.state = state;
+    for (const event of events) {
+      if (event.type === 'boxes') this.setBoxes(event.ids, event.done);
+      else if (event.type === 'snapshot') this.keep(event.occasion);
+      else if (event.type === 'kept') this.tree!.keepPast(keptName(event.moment), event.moment);
+    }
+    if (state !== before) saveState(this.feature, state);
+    for (const event of events) if (event.type === 'logged') logEvent(this.feature, event.event, event.facts);
+    if (state.checking && state.checking.id !== before.checking?.id) background.start(this.planned);
+  }
+
+  /** Takes a snapshot. The history is kept back to the start of the run, with every version that the state names. */
+  keep(occasion: string): Snapshot | undefined {
+    const { round, losses, receipts, edits, began } = this.state;
+    const named = [...Object.values(receipts).flatMap(({ blobs }) => Object.values(blobs ?? {})), ...losses, ...edits];
+    const pinned = [...named.flatMap(({ before, after }) => [before, after]), ...losses.map(({ sound }) => sound)];
+    const needed = Math.min(round?.base ?? Infinity, began?.over === false ? began.moment : Infinity);
     return this.tree?.keep(
-      name,
-      round?.base ?? Infinity,
+      occasion,
+      needed,
       pinned.filter((version) => version !== null),
     );
   }
 
   /** Sets boxes in tasks.md as it is at this moment. */
-  tick(ids: string[], done = true): void {
-    if (ids.length === 0) return;
+  private setBoxes(ids: string[], done: boolean): void {
     if (readIfThere(this.feature.tasks) !== this.loaded?.markdown) this.loaded = undefined;
     const { tasks } = this;
     const chosen = [...new Set(ids)].flatMap((id) => tasks.live.get(id) ?? []);
@@ -104,33 +142,28 @@ export class Session implements Scene {
     for (const task of chosen) task.done = done;
   }
 
-  /** Ticks what the round has accepted, also where a lane or a reset has cleared the box since. */
-  tickAccepted(): void {
-    const lost = new Set(this.state.losses.map(({ task }) => task));
-    const done = this.state.round!.lanes.flatMap((lane) => lane.done);
-    this.tick(done.filter((id) => !lost.has(id) && this.live.get(id)?.hash === this.state.receipts[id]?.hash));
+  /** The page is read later and elsewhere, so its commands name the plan, and are for the project root. */
+  pageView(): RunView {
+    const { call, planned, feature } = this;
+    const command = (verb: string, ...args: string[]) =>
+      call.commandFrom(feature.root, verb, shown(planned.planPath, feature.root), ...args);
+    const outdated = driftOf(feature, planned.schedule!, this.list);
+    return withoutCommands(viewOf({ command }, this as PlannedScene, outdated), this);
   }
 }
 
-/** Runs `work` under the project's lock. If it ends well the state is saved; either way the page is kept true. */
-export function withSession<Result>(call: Call, planned: Planned, work: (session: Session) => Result): Promise<Result> {
+/** Runs `work` under the project's lock, and keeps the page true. */
+export function withSession<Value>(call: Call, planned: Planned, work: (session: Session) => Value): Promise<Value> {
   const { feature, planPath, schedule } = planned;
-  return withLock(feature, async (check) => {
-    const stored = storedState(feature.runs);
-    const session = new Session(planned, current(stored));
-    let saved = session.state;
+  return withLock(feature, async (confirm) => {
+    const session = new Session(call, planned, confirm);
     try {
-      // The snapshots of format 1 can only be placed while the state still names them.
-      if (stored.format === 1) session.look();
-      const result = work(session);
-      check();
-      if (session.state !== stored) saveState(feature, session.state);
-      saved = session.state;
-      return result;
+      if (session.hasOldSnapshots) session.see([]);
+      const isOrphaned = session.state.checking && !background.isAlive(planned) && statOf(feature.tasks);
+      if (isOrphaned) session.perform('checksVanished', {});
+      return work(session);
     } finally {
-      session.state = saved;
-      if (statOf(feature.tasks))
-        await refreshPage(dirname(planPath), schedule, () => pageViewOf(call, planned, saved, session.list));
+      if (statOf(feature.tasks)) await refreshPage(dirname(planPath), schedule, () => session.pageView());
     }
   });
 }
@@ -165,5 +198,3 @@ export function tasksNamed(words: string[], { tasks, index, file }: TaskList): T
     })),
   );
 }
-
-const liveOf = ({ tasks }: TaskList) => new Map(tasks.map((task) => [task.id, task]));

@@ -37,7 +37,8 @@ function reasonsByTask({ sequence }: Call, { list }: Session, reasons: string[])
 /** The report in the flags of `step`, if they hold one. */
 export function reportGiven(call: Call, session: Session): Report | undefined {
   const { lists, values } = call;
-  if (!lists.done && !lists.failed && !lists['no-change'] && !lists.touched) return undefined;
+  if (!lists.done && !lists.failed && !lists['no-change'] && !lists.touched && !call.switches.has('mended'))
+    return undefined;
   const idsOf = (flag: string) => tasksNamed(lists[flag] ?? [], session.list).map(({ id }) => id);
   const reasons = call.sequence.flatMap(([flag, value]) => (flag === 'reason' ? shorten(value, MAX_NOTE) : []));
   const reason = reasons.join('; ');

@@ -1,4 +1,4 @@
-import type { ExitCode } from '../diagnostic.ts';
+import type { Outcome } from '../words/voice.ts';
 
 /** One run of a verb, with its arguments checked. */
 export interface Call {
@@ -22,11 +22,6 @@ export interface Call {
   progress(line: string): void;
 }
 
-export interface Outcome {
-  exitCode?: ExitCode;
-  /** Lines of text. Absent ones are left out. */
-  lines: (string | false | undefined)[];
-  json: object;
-}
+export type { Outcome };
 
 export type Run = (call: Call) => Promise<Outcome>;

@@ -1,11 +1,15 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gitBytes } from '../host/git.ts';
-import { blobOf } from './listing.ts';
+import { git, gitBytes } from '../host/git.ts';
+import { blobOf } from '../run/tree.ts';
+import { topPath } from './listing.ts';
 
 export const blobId = (bytes: Buffer) =>
   createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+
+export const withUnixLineEnds = (bytes: Buffer) =>
+  Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
 
 /**
  * Contents by blob id. The repository lends those that are committed. All that a run names, writes or replaces is copied
@@ -33,8 +37,16 @@ export class Objects {
   /** What is lent comes as git would check it out at `path`. */
   read(version: string, path?: string): Buffer | undefined {
     if (this.owns(version)) return readFileSync(this.pathOf(version));
-    const form = path === undefined || version.endsWith('@') ? ['blob'] : ['--filters', `--path=${path}`];
+    const form =
+      path === undefined || version.endsWith('@') ? ['blob'] : ['--filters', `--path=${topPath(this.root, path)}`];
     return gitBytes(this.root, ['cat-file', ...form, blobOf(version)], { lenient: true });
+  }
+
+  /** Whether bytes are still the contents that a version names, as they are or as git would store them at `path`. */
+  verifies(version: string, bytes: Buffer, path: string): boolean {
+    const id = blobOf(version);
+    if (blobId(bytes) === id || blobId(withUnixLineEnds(bytes)) === id) return true;
+    return git(this.root, ['hash-object', '--stdin', `--path=${path}`], { input: bytes, lenient: true }).trim() === id;
   }
 
   keepOnly(versions: string[]): void {

@@ -1,6 +1,6 @@
 import { git } from '../host/git.ts';
 import { formatOneStates } from '../host/run-store.ts';
-import { markOf } from '../run/format-one.ts';
+import { momentOf } from '../run/old-states.ts';
 import type { History } from './history.ts';
 import { versionsIn } from './listing.ts';
 import type { Objects } from './objects.ts';
@@ -23,19 +23,19 @@ export function importReleased(root: string, history: History, objects: Objects)
   if (trees.size === 0) return undefined;
 
   const committed = new Set(versionsIn(root, 'HEAD')?.values());
-  for (const [name, tree] of [...trees].sort(([a], [b]) => markOf(a, flying) - markOf(b, flying))) {
+  for (const [name, tree] of [...trees].sort(([a], [b]) => momentOf(a, flying) - momentOf(b, flying))) {
     const versions = versionsIn(root, tree);
     if (!versions) continue;
-    const mark = markOf(name, flying);
+    const moment = momentOf(name, flying);
     for (const path of new Set([...history.files.keys(), ...versions.keys()])) {
       const version = versions.get(path) ?? null;
       if (version === history.now(path)) continue;
-      history.record(path, version, '', history.mark === 0 ? undefined : mark);
+      history.record(path, version, '', history.moment === 0 ? undefined : moment);
       const bytes = version && !committed.has(version) && objects.read(version, path);
       if (bytes) objects.add(version, bytes);
     }
-    history.mark = mark;
-    history.snapshots.push({ name, mark });
+    history.moment = moment;
+    history.snapshots.push({ name, mark: moment });
   }
   return refs;
 }

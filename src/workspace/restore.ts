@@ -1,9 +1,11 @@
-import { chmodSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { isFolder, writeText } from '../host/files.ts';
-import { git } from '../host/git.ts';
-import type { Loss, Version } from '../run/state.ts';
-import { blobOf } from './listing.ts';
+import { git, gitBytes } from '../host/git.ts';
+import type { Edit, Loss, Version } from '../run/state.ts';
+import { blobOf } from '../run/tree.ts';
+import { blobId } from './objects.ts';
 import type { Workspace } from './workspace.ts';
 
 /**
@@ -25,7 +27,7 @@ function wasEverCommitted(root: string, path: string, version: Version): boolean
 
 /**
  * Puts files back as given. The workspace must just have looked at them, so that it has what they replace. A file is left
- * alone if that copy is missing, or the contents that it should get are. Returns those.
+ * alone if that copy is missing, or the contents that it should get are missing or damaged. Returns those.
  */
 export function putBack(workspace: Workspace, versions: ReadonlyMap<string, Version>): string[] {
   const { root, objects } = workspace;
@@ -33,12 +35,42 @@ export function putBack(workspace: Workspace, versions: ReadonlyMap<string, Vers
     const [target, now] = [join(root, path), workspace.now(path)];
     const bytes = version === null ? null : objects.read(version, path);
     if (bytes === undefined || (now === null ? isFolder(target) : !objects.owns(now))) return [path];
+    if (bytes !== null && !objects.verifies(version!, bytes, path)) return [path];
     if (bytes === null || now?.endsWith('@') || version!.endsWith('@')) rmSync(target, { force: true });
     if (bytes === null) return [];
     mkdirSync(dirname(target), { recursive: true });
     if (version!.endsWith('@')) symlinkSync(bytes, target);
-    else writeText(target, bytes);
-    if (version!.endsWith('+x')) chmodSync(target, 0o755);
+    else {
+      const mode = workspace.history.modes[path];
+      writeText(target, bytes, mode);
+      if (mode !== undefined || version!.endsWith('+x')) chmodSync(target, mode ?? 0o755);
+    }
     return [];
   });
+}
+
+/** A file without some edits, newest first, but with all that others have changed since. Undefined if the two cannot be told apart. */
+export function withoutEdits(workspace: Workspace, path: string, edits: Edit[]): Version | undefined {
+  const { objects } = workspace;
+  let version = workspace.now(path);
+  for (const { before, after } of edits) {
+    if (version === after || version === before) version = before;
+    else {
+      const sides = [version, after, before].map((side) => (side === null ? undefined : objects.read(side, path)));
+      const merged = sides.every((side) => side !== undefined) ? merge(sides) : undefined;
+      if (!merged) return undefined;
+      version = blobId(merged);
+      objects.add(version, merged);
+    }
+  }
+  return version;
+}
+
+/** The first text with the changes from the second to the third. Undefined if they conflict. */
+function merge(sides: Buffer[]): Buffer | undefined {
+  const folder = mkdtempSync(join(tmpdir(), 'schedule-merge-'));
+  for (const [at, side] of sides.entries()) writeFileSync(join(folder, String(at)), side);
+  const merged = gitBytes(folder, ['merge-file', '--stdout', '0', '1', '2'], { lenient: true });
+  rmSync(folder, { recursive: true });
+  return merged;
 }

@@ -1,9 +1,11 @@
 import { lstatSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { git } from '../host/git.ts';
+import { blobOf } from '../run/tree.ts';
 import type { History } from './history.ts';
-import { blobOf, versionOf } from './listing.ts';
-import { blobId, type Objects } from './objects.ts';
+import { versionOf } from './listing.ts';
+import { blobId, type Objects, withUnixLineEnds } from './objects.ts';
 
-/** A larger file is known by its size and time alone, and cannot be restored. */
+/** A larger file is known by its hash alone, and cannot be restored. */
 export const LARGEST_KEPT = 20 * 1024 * 1024;
 /** With more changes than this, as at the first look or after a pull, git is asked which of them are committed. */
 const MANY = 64;
@@ -43,25 +45,30 @@ function bytesOf(path: string, stats: Stats): Buffer | undefined {
 
 const stampOf = ({ size, mtimeMs, ctimeMs }: Stats) => `${size} ${Math.trunc(mtimeMs)} ${Math.trunc(ctimeMs)}`;
 
-/** Git may store other line ends than a file has. Contents that it has had before keep the id that they had then. */
-function idOf(bytes: Buffer, versions: (string | null)[], objects: Objects): string {
-  const id = blobId(bytes);
+/** Git reads a large file in pieces. One that cannot be read is known by its size and time. */
+const largeId = (root: string, path: string, { size, mtimeMs }: Stats) =>
+  git(root, ['hash-object', '--', path], { lenient: true }).trim() || blobId(Buffer.from(`${size} ${mtimeMs}`));
+
+/** Git may store other bytes than a file has, for line ends or through LFS. Contents keep the id that they had before. */
+function idOf(bytes: Buffer, path: string, history: History, objects: Objects): string {
+  const [id, was, versions] = [blobId(bytes), history.now(path), history.versionsOf(path)];
+  if (was !== null && blobOf(was) !== id && objects.read(was, path)?.equals(bytes)) return was;
   if (!bytes.includes('\r\n')) return id;
-  const stored = blobId(Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1'));
+  const stored = blobId(withUnixLineEnds(bytes));
   const known = versions.some((version) => version && blobOf(version) === stored);
   return known && (!objects.owns(stored) || objects.read(stored)!.equals(bytes)) ? stored : id;
 }
 
 /** Brings the history up to date. A file, once seen, is followed even if git comes to ignore it. */
 export function scan({ root, history, objects, visible, watched, lent, imported }: Scan): void {
-  const first = history.mark === 0;
-  history.mark = Math.max(history.mark + 1, Date.now() - CLOCK_TICK);
-  const { mark } = history;
+  const first = history.moment === 0;
+  history.moment = Math.max(history.moment + 1, Date.now() - CLOCK_TICK);
+  const { moment } = history;
   const stale: [string, Stats][] = [];
   for (const path of new Set([...visible, ...history.files.keys(), ...watched])) {
     const [stats, known] = [statsOf(`${root}/${path}`), history.files.get(path)];
     if (!stats) {
-      if (known) history.record(path, null, '', mark);
+      if (known) history.record(path, null, '', moment);
     } else if (known?.[2] !== stampOf(stats)) stale.push([path, stats]);
     else if (watched.has(path) && !objects.owns(known[1])) {
       const bytes = bytesOf(`${root}/${path}`, stats);
@@ -75,17 +82,15 @@ export function scan({ root, history, objects, visible, watched, lent, imported 
     const copied = watched.has(path) || (was !== null && objects.owns(was));
     const committed = stale.length > MANY && !copied ? lent(path) : undefined;
     const bytes = committed ? undefined : bytesOf(`${root}/${path}`, stats);
-    const id = committed
-      ? blobOf(committed)
-      : bytes
-        ? idOf(bytes, history.versionsOf(path), objects)
-        : blobId(Buffer.from(`${stats.size} ${stats.mtimeMs}`));
+    const id = blobOf(committed ?? (bytes ? idOf(bytes, path, history, objects) : largeId(root, path, stats)));
+    if (kind !== 'link' && (stats.mode & 0o044) !== 0o044) history.modes[path] = stats.mode & 0o777;
+    else delete history.modes[path];
     if (bytes) objects.add(id, bytes);
     // A second write within the same tick of the file system's clock would leave the stamp as it is.
     const settled =
-      Date.now() - stats.ctimeMs > (stats.ctimeMs % 1000 === 0 ? 2000 : CLOCK_TICK) && stats.ctimeMs < mark;
+      Date.now() - stats.ctimeMs > (stats.ctimeMs % 1000 === 0 ? 2000 : CLOCK_TICK) && stats.ctimeMs < moment;
     // An ignored file that is seen for the first time has been as it is since its last change.
-    const when = was === null && (imported || !visible.has(path)) ? Math.min(mark, Math.ceil(stats.ctimeMs)) : mark;
+    const when = was === null && (imported || !visible.has(path)) ? Math.min(moment, Math.ceil(stats.ctimeMs)) : moment;
     history.record(path, versionOf(id, kind), settled ? stampOf(stats) : '', first ? undefined : when);
   }
   history.dirty ||= first;

@@ -2,9 +2,10 @@ import { realpathSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
 import * as v from 'valibot';
 import { parseStored, readIfThere, slashed, statOf, writeText } from '../host/files.ts';
+import { git } from '../host/git.ts';
 import { runsFolder } from '../host/project.ts';
 import type { Edit } from '../run/state.ts';
-import type { Tree } from '../run/tree.ts';
+import { blobOf, type Tree } from '../run/tree.ts';
 import { History, type Snapshot, type StoredHistory } from './history.ts';
 import { committedFiles, listFiles } from './listing.ts';
 import { Objects } from './objects.ts';
@@ -16,20 +17,26 @@ const storedSchema = v.custom<StoredHistory>((value) =>
   ['files', 'changes', 'snapshots'].every((key) => Array.isArray(Reflect.get(Object(value), key))),
 );
 
+/** The branches that were last worked on are those that get checked out. */
+const MOST_TIPS = 200;
+
 /** A project's working tree and its snapshots. It only reads the repository. Use it under the project's lock. */
 export class Workspace implements Tree {
   readonly history: History;
   readonly objects: Objects;
   visible: ReadonlySet<string> = new Set();
+  private indexed: ReadonlyMap<string, string | undefined> = new Map();
   private readonly path: string;
   private imported = false;
-  private committed: ReturnType<typeof committedFiles> | undefined;
+  private head: ReturnType<typeof committedFiles> | undefined;
   private readonly realPaths = new Map<string, string>();
 
   /** `isOurs` tells the files that the loop itself writes. They are kept, but are nobody's change. */
   constructor(
     readonly root: string,
     private readonly isOurs: (path: string) => boolean,
+    /** The feature's folder. */
+    private readonly feature: string,
   ) {
     const folder = join(runsFolder(root), '.snapshots');
     this.path = join(folder, 'history.json');
@@ -47,7 +54,8 @@ export class Workspace implements Tree {
 
   /** Looks at every file that git does not ignore, and at `paths` even if it does. */
   look(paths: string[]): void {
-    this.visible = new Set(listFiles(this.root));
+    this.indexed = listFiles(this.root);
+    this.visible = new Set(this.indexed.keys());
     this.realPaths.clear();
     const watched = new Set(paths.filter((path) => !path.includes('*')).flatMap((path) => [path, this.real(path)]));
     const lent = (path: string) => {
@@ -66,14 +74,39 @@ export class Workspace implements Tree {
   }
 
   committedFiles() {
-    this.committed ??= committedFiles(this.root);
-    return this.committed;
+    this.head ??= committedFiles(this.root);
+    return this.head;
   }
 
-  /** The edits to committed files that are in no commit, and likewise the documents in a feature's folder. */
-  uncommitted(feature: string): Record<string, Edit> {
+  committed(path: string): string | null {
+    const id = git(this.root, ['rev-parse', '--verify', '--quiet', `HEAD:./${path}`], { lenient: true });
+    return id.trim() || null;
+  }
+
+  tips(): string[] {
+    const refs = ['for-each-ref', '--sort=-committerdate', `--count=${MOST_TIPS}`, '--format=%(objectname)'];
+    const head = git(this.root, ['rev-parse', '--verify', '--quiet', 'HEAD'], { lenient: true });
+    return [
+      ...new Set(
+        `${head}${git(this.root, [...refs, 'refs/heads', 'refs/remotes', 'refs/tags'], { lenient: true })}`.match(
+          /\w+/g,
+        ),
+      ),
+    ];
+  }
+
+  isFrom(commits: string[], path: string): boolean {
+    const version = this.now(path);
+    if (version === null || this.indexed.get(path) !== blobOf(version)) return false;
+    const input = commits.map((commit) => `${commit}:./${path}\n`).join('');
+    return git(this.root, ['cat-file', '--batch-check'], { input, lenient: true }).includes(blobOf(version));
+  }
+
+  remembers = (moment: number) => (this.history.snapshots[0]?.mark ?? Infinity) <= moment;
+
+  uncommitted(): Record<string, Edit> {
     const { versions, edited } = this.committedFiles();
-    const documents = [...this.visible].filter((path) => path.startsWith(`${feature}/`) && path.endsWith('.md'));
+    const documents = [...this.visible].filter((path) => path.startsWith(`${this.feature}/`) && path.endsWith('.md'));
     const edits = [
       ...[...edited].filter((path) => versions.has(path)),
       ...documents.filter((path) => !versions.has(path)),
@@ -83,7 +116,7 @@ export class Workspace implements Tree {
     return Object.fromEntries(edits.filter(([, { before, after }]) => before !== after && after !== null));
   }
 
-  /** Names the tree as last looked at. What came after the mark `needed` stays, and so do the `pinned` versions. */
+  /** Names the tree as last looked at. What came after the moment `needed` stays, and so do the `pinned` versions. */
   keep(occasion: string, needed: number, pinned: string[]): Snapshot {
     const pruned = this.history.keep(occasion, needed);
     this.save();
@@ -91,19 +124,24 @@ export class Workspace implements Tree {
     return this.history.snapshots.at(-1)!;
   }
 
-  get mark(): number {
-    return this.history.mark;
+  keepPast(name: string, moment: number): void {
+    this.history.keepPast(name, moment);
+    this.save();
+  }
+
+  get moment(): number {
+    return this.history.moment;
   }
 
   now = (path: string) => this.history.now(path);
-  at = (path: string, mark: number) => this.history.at(path, mark);
-  versionsOf = (path: string, mark?: number) => this.history.versionsOf(path, mark);
-  changedSince = (mark: number) => this.history.changedSince(mark).filter((path) => !this.isOurs(path));
+  at = (path: string, moment: number) => this.history.at(path, moment);
+  versionsOf = (path: string, moment?: number) => this.history.versionsOf(path, moment);
+  changedSince = (moment: number) => this.history.changedSince(moment).filter((path) => !this.isOurs(path));
   text = (version: string) => this.objects.read(version)?.toString();
 
-  isFresh(folder: string, mark: number): boolean {
+  isFresh(folder: string, moment: number): boolean {
     const stats = statOf(join(this.root, folder));
-    return stats?.isDirectory() === true && stats.mtimeMs > mark;
+    return stats?.isDirectory() === true && stats.mtimeMs > moment;
   }
 
   kindOf(path: string): 'file' | 'folder' | undefined {

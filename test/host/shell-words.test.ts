@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, type TestContext, test } from 'vitest';
 import { commandLine } from '../../src/shell-words.ts';
@@ -75,7 +75,7 @@ test.for([SHELLS[0], SHELLS[2]])('%s runs the report that step prints, from an a
   const p = new Project({ [TASKS]: list('T001 Create src/a.ts', 'T002 Create src/b.ts') });
   const run = shellIn(p, shell, context);
   const copy = "O'Brien's $work, @home/schedule.mjs";
-  p.write(copy, readFileSync(p.bundle));
+  cpSync(dirname(p.bundle), dirname(p.path(copy)), { recursive: true });
   p.bundle = p.path(copy);
   p.commit().plan('--handovers');
   const [ask] = /node .* step \S+/.exec(run(p.json('next').lanes[0].brief_command))!;

@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { inject } from 'vitest';
 import { parse } from 'yaml';
 import { installedFiles } from '../../scripts/installed-files.ts';
@@ -12,7 +13,7 @@ export const manifest = parse(readFileSync('extension.yml', 'utf8'));
 export function install(p: Project): Project {
   for (const file of installedFiles()) p.write(`${EXTENSION}/${file}`, readFileSync(file));
   for (const { name, template } of manifest.provides.config) p.write(`${EXTENSION}/${name}`, readFileSync(template));
-  p.write(`${EXTENSION}/dist/schedule.mjs`, readFileSync(inject('bundle')));
+  cpSync(dirname(inject('bundle')), p.path(`${EXTENSION}/dist`), { recursive: true });
   p.bundle = p.path(`${EXTENSION}/dist/schedule.mjs`);
   return p;
 }

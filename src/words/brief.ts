@@ -4,31 +4,34 @@ import checkTemplate from '../../templates/lane-check.md?raw';
 import tasksTemplate from '../../templates/lane-tasks.md?raw';
 import type { PlannedTask } from '../plan/schedule.ts';
 import { markdownCode, markdownText } from '../render/escape.ts';
+import type { Graph } from '../run/graph.ts';
+import { remarksOnTasks } from '../run/last-words.ts';
+import {
+  checksOf,
+  hasInterfaces,
+  hasMenders,
+  isSolo,
+  keepsLanes,
+  type PlannedScene,
+  type Scene,
+} from '../run/scene.ts';
+import { inHand, type Lane, type RunState } from '../run/state.ts';
 import { some } from '../wording.ts';
-import type { Graph } from './graph.ts';
-import { type Claim, inHand, type RunState } from './state.ts';
+import { checkLabel, type Voice } from './voice.ts';
 
 /** All that a lane is told. It stands alone: the subagent that reads it knows nothing else. */
 
 const MAX_NOTES = 6;
-/** Characters of source in one step. Agents' shells cut long output. */
+/** Characters of source in one step. */
 const MAX_SHOWN = 14_000;
-/** Well under the two minutes after which hosts stop a shell command. */
-export const DEFAULT_WAIT = 75;
-
-export interface Surroundings {
-  root: string;
-  tasksPath: string;
-  /** The spec, plan, constitution and other documents that exist. */
-  documents: string[];
-  /** The lane's `step` command. */
-  step: string;
-}
 
 const render = (template: string, view: object) =>
   Mustache.render(template, view, { tasks: tasksTemplate }, { escape: String });
 
-export function briefOf(graph: Graph, state: RunState, lane: Claim, around: Surroundings): string {
+export function briefOf(voice: Voice, scene: PlannedScene, lane: Lane): string {
+  const { graph, state } = scene;
+  const documents = voice.documents();
+  const interfaces = hasInterfaces(scene) ? voice.interfaces() : undefined;
   const round = state.round!;
   const others = round.lanes
     .filter(({ id }) => id !== lane.id)
@@ -46,26 +49,28 @@ export function briefOf(graph: Graph, state: RunState, lane: Claim, around: Surr
     feature: markdownText(graph.schedule.feature),
     round: round.number,
     totalRounds: round.total,
-    root: markdownCode(around.root),
-    documents: around.documents.map(markdownCode),
-    hasDocuments: around.documents.length > 0,
+    root: markdownCode(voice.root),
+    documents: documents.map(markdownCode),
+    hasDocuments: documents.length > 0,
     handovers: round.handovers,
-    step: around.step,
-    wait: DEFAULT_WAIT,
+    step: voice.laneCommand('step', lane.id),
+    interfaces: interfaces && fenced(interfaces.trim()),
+    alone: isSolo(scene),
+    asks: round.handovers && !keepsLanes(scene),
+    scriptChecks: hasMenders(scene) || (isSolo(scene) && keepsLanes(scene)),
+    checks: checksOf(scene)
+      .map((check) => markdownCode(checkLabel(check)))
+      .join(', '),
+    hostNote: voice.waitingNote,
     others,
     shared: others.length > 0,
-    tasksPath: markdownCode(around.tasksPath),
+    tasksPath: markdownCode(voice.tasksPath),
     reportPath: markdownCode(lane.report_path),
   });
 }
 
 /** The tasks in a lane's hand in full, with the notes and the files that they build on, which saves it a call to read them. */
-export function handText(
-  graph: Graph,
-  state: RunState,
-  lane: Claim,
-  read: (path: string) => string | undefined,
-): string {
+export function handText(voice: Voice, { graph, state, tree }: PlannedScene, lane: Lane): string {
   const seen = new Set([...lane.done, ...graph.ancestors(lane.done)]);
   const unseen = graph.ancestors(inHand(lane)).filter((id) => !seen.has(id));
   const built = unseen.flatMap(
@@ -75,7 +80,8 @@ export function handText(
   const edited = lane.hand.flatMap(({ files }) => files).filter((path) => !own.has(path));
   let room = MAX_SHOWN;
   const sources = [...new Set([...edited, ...built])].slice(0, 40).flatMap((path) => {
-    const text = read(path);
+    // A file that is hidden, or that git ignores, may hold secrets.
+    const text = tree?.visible.has(path) && !/(?:^|\/)\.[^./]/.test(path) ? voice.smallText(path) : undefined;
     if (!text || text.length > room) return [];
     room -= text.length;
     return [{ path: markdownCode(path), text: fenced(text.trimEnd()) }];
@@ -83,39 +89,41 @@ export function handText(
   return render(tasksTemplate, { ...handView(graph, state, lane), sources }).trimEnd();
 }
 
-function fenced(text: string): string {
+export function fenced(text: string): string {
   const fence = '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
   return `${fence}text\n${text}\n${fence}`;
 }
 
-export function checkText(state: RunState, around: Surroundings, testCommand: string | undefined): string {
-  const remarks = remarksOf(state).slice(0, 12).map(markdownText);
-  const quickstart = around.documents.find((path) => path.endsWith('/quickstart.md'));
+/** For the last lane at work, where the script does not run checks beside the lanes. */
+export function wholeText(voice: Voice, scene: Scene): string {
+  const remarks = remarksOnTasks(scene.state).slice(0, 12).map(markdownText);
+  const quickstart = voice.documents().find((path) => path.endsWith('/quickstart.md'));
   return render(checkTemplate, {
-    testCommand: testCommand && markdownCode(testCommand),
+    testCommand: scene.rules.byHand && markdownCode(scene.rules.byHand),
+    checks: checksOf(scene)
+      .map((check) => markdownCode(checkLabel(check)))
+      .join(', '),
     quickstart: quickstart && markdownCode(quickstart),
     remarks,
     hasRemarks: remarks.length > 0,
   }).trimEnd();
 }
 
-/** What the receipts say beyond "done". Tasks with the same remark share a line. */
-export function remarksOf({ receipts }: RunState): string[] {
-  const byRemark = new Map<string, string[]>();
-  for (const [id, { remarks }] of Object.entries(receipts))
-    for (const remark of remarks) byRemark.set(remark, [...(byRemark.get(remark) ?? []), id]);
-  return [...byRemark].map(([remark, ids]) => `${some(ids)}: ${remark}`);
-}
-
-function handView(graph: Graph, state: RunState, lane: Claim) {
+function handView(graph: Graph, state: RunState, lane: Lane) {
   const notes = notesFor(graph, state, lane);
   const tasks = inHand(lane).flatMap((id) => graph.byId.get(id) ?? []);
-  return { tasks: tasks.map((task) => taskView(task, state)), notes, hasNotes: notes.length > 0 };
+  const { walkthrough } = graph.schedule;
+  return {
+    tasks: tasks.map((task) => taskView(task, state, inHand(lane))),
+    notes,
+    hasNotes: notes.length > 0,
+    walkthrough: walkthrough && walkthrough.file in lane.claimed && markdownCode(walkthrough.file),
+  };
 }
 
-function taskView(task: PlannedTask, state: RunState) {
+function taskView(task: PlannedTask, state: RunState, hand: string[]) {
   const setback = state.setbacks[task.id];
-  const awaited = task.fails_until.filter((id) => !state.receipts[id]);
+  const awaited = task.fails_until.filter((id) => !state.receipts[id] && !hand.includes(id));
   const partial = setback?.files.length
     ? ` It left partial work in ${some(setback.files.map(markdownCode), 30)}: read that first, keep what is right and finish it.`
     : '';
@@ -123,7 +131,12 @@ function taskView(task: PlannedTask, state: RunState) {
     id: task.id,
     phase: markdownText(task.phase),
     text: fenced([task.description, task.details].filter(Boolean).join('\n')),
-    files: task.file_paths.length > 0 ? `Files: ${task.file_paths.map(markdownCode).join(', ')}` : 'It names no file.',
+    files:
+      task.file_paths.length > 0
+        ? `Files: ${task.file_paths.map(markdownCode).join(', ')}`
+        : task.check_only
+          ? 'It names no file.'
+          : "It names no file. If its work goes into another task's file, name that file in --reason.",
     hints: [
       awaited.length > 0 &&
         `This test is written first, so it may fail until ${some(awaited, 6)} ${awaited.length > 1 ? 'are' : 'is'} done.`,
@@ -135,7 +148,7 @@ function taskView(task: PlannedTask, state: RunState) {
 }
 
 /** What other lanes wrote and noted for the ancestors of a lane's hand, nearest first. */
-function notesFor(graph: Graph, state: RunState, lane: Claim): string[] {
+function notesFor(graph: Graph, state: RunState, lane: Lane): string[] {
   const steps = new Map<string, { ids: string[]; files: string[]; notes: string }>();
   for (const id of graph.ancestors(inHand(lane))) {
     const receipt = state.receipts[id];

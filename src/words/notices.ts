@@ -1,22 +1,34 @@
 import type { Notice } from '../plan/run-view.ts';
 import { shorten } from '../render/escape.ts';
-import type { Question } from '../run/decide.ts';
+import { isOpenFailure, keyOf } from '../run/checks.ts';
+import type { BlockedBy, Question } from '../run/decide.ts';
+import { checksOf, type Scene } from '../run/scene.ts';
 import type { Stale } from '../run/standing.ts';
 import type { Live, Loss, Overlap, RunState } from '../run/state.ts';
 import type { Obstacle } from '../run/upcoming.ts';
-import { some } from '../wording.ts';
-import type { Call } from './verb.ts';
+import { count, some } from '../wording.ts';
+import type { Voice } from './voice.ts';
 
 /** The run's questions in words, the same for the terminal and the page. */
 
 export const UNCHECKED =
   'This is not a git repository, so the changes could not be checked: reports are taken on trust.';
 
+export const HEADLINES: Record<BlockedBy, string> = {
+  decision: 'A decision is needed before this round can end.',
+  doubted: 'A box is ticked for work that may not be done.',
+  lost: 'Accepted work has been lost.',
+  gate: 'The tests hold the run.',
+  tasks: 'No task can be given to a subagent.',
+  skipped: 'Only skipped tasks are left.',
+};
+
 /** Agents' shells cut long output. */
 const MOST_NOTICES = 10;
 const MOST_IDS = 20;
 
-export function noticesOf(call: Call, questions: Question[], state: RunState, live: Live): Notice[] {
+export function noticesOf(call: Pick<Voice, 'command'>, questions: Question[], scene: Scene): Notice[] {
+  const { state, live } = scene;
   const choice = (label: string, verb: string, ...args: string[]) => ({ label, command: call.command(verb, ...args) });
   const doubted = questions
     .flatMap((question) => (question.kind === 'doubted' ? [question.id] : []))
@@ -66,6 +78,22 @@ export function noticesOf(call: Call, questions: Question[], state: RunState, li
           choices: [choice(status === 'failed' ? 'mend the cause, then test again' : 'run them', 'gate')],
         };
       }
+      case 'checks': {
+        const numbers = checksOf(scene).map(keyOf);
+        const failed = question.results.filter((result) => isOpenFailure(result) && numbers.includes(result.key));
+        const names = some(failed.map(({ key }) => String(numbers.indexOf(key) + 1)));
+        const tried = state.tries > 0 ? `, after ${count(state.tries, 'try', 'tries')} at mending` : '';
+        return {
+          text: `The tests failed after round ${state.last_round}: check ${names}${tried}.`,
+          tasks: state.written,
+          output: failed.map(({ output, log }) => `${output}${log && `\nThe whole output is in ${log}.`}`).join('\n\n'),
+          choices: [
+            choice('mend the cause, then run the checks again', 'gate'),
+            choice('let the failure stand, as when it was there before', 'gate', '--pass', '--reason', 'why'),
+            choice('see what throwing the run away would undo', 'abort'),
+          ],
+        };
+      }
       default: {
         const { id, why, waiting } = question.obstacle;
         return {
@@ -96,7 +124,7 @@ export function lossText(losses: Loss[]): string {
   const files = new Map<string | null, string[]>();
   for (const { task, path } of losses) files.set(task, [...(files.get(task) ?? []), path]);
   const parts = [...files].map(([task, paths]) => `${task ?? 'your uncommitted edits'} (${some(paths, 4)})`);
-  return `Work has gone from the tree, as if stashed or reset: ${some(parts, 12)}.`;
+  return `Work has gone from the tree, as if stashed, reset or overwritten: ${some(parts, 12)}.`;
 }
 
 function obstacleText({ id, why, waiting }: Obstacle, state: RunState, live: Live): string {
@@ -110,7 +138,15 @@ function obstacleText({ id, why, waiting }: Obstacle, state: RunState, live: Liv
   return `${id} ${shorten(what[why], 200)}: ${shorten(live.get(id)!.description, 200)}${behind}`;
 }
 
-export function staleNotices(call: Call, stale: Stale[]): Notice[] {
+/** What to say when lost work is written off. */
+export function givenUpLines(call: Pick<Voice, 'command'>, losses: Loss[], live: Live): string[] {
+  if (losses.length === 0) return [];
+  const ticked = [...new Set(losses.flatMap(({ task }) => (task && live.get(task)?.done ? [task] : [])))];
+  const offer = `  Still ticked: ${some(ticked)}. To have that done again: ${call.command('mark', '--undo', ...ticked.slice(0, MOST_IDS))}`;
+  return [`${lossText(losses)} Going on without it.`, ...(ticked.length > 0 ? [offer] : [])];
+}
+
+export function staleNotices(call: Pick<Voice, 'command'>, stale: Stale[]): Notice[] {
   const ids = stale.slice(0, MOST_IDS).map(({ id }) => id);
   return stale.map(({ id, built_on_it }) => ({
     text: `${id} was reworded after it was ticked${built_on_it.length > 0 ? `; built on it since: ${some(built_on_it, 8)}` : ''}.`,
@@ -129,7 +165,8 @@ export function noticeLines(notices: Notice[]): string[] {
     notice?.choices.map(({ label, command }) => `    ${label}: ${command}`) ?? [];
   const lines = shown.flatMap((notice, at) => {
     const choices = choicesOf(notice);
-    return [`  ${notice.text}`, ...(choices.join() === choicesOf(shown[at + 1]).join() ? [] : choices)];
+    const output = notice.output?.split('\n').map((line) => `  | ${line}`) ?? [];
+    return [`  ${notice.text}`, ...output, ...(choices.join() === choicesOf(shown[at + 1]).join() ? [] : choices)];
   });
   return notices.length > shown.length ? [...lines, `  …and ${notices.length - shown.length} more`] : lines;
 }

@@ -1,0 +1,56 @@
+import { endIfOver, giveBack } from '../closing.ts';
+import type { Event } from '../events.ts';
+import { flightOf, lookAtReports, type ReportFiles } from '../flight.ts';
+import { inHand, openLanes, outstanding } from '../state.ts';
+import type { Turn } from '../turn.ts';
+
+export interface ReleaseCommand {
+  /** Lanes by id or agent, and tasks. With neither, every lane is meant. */
+  lanes: string[];
+  tasks: string[];
+  skip: boolean;
+  unblock: boolean;
+  unskip: boolean;
+  files: ReportFiles;
+}
+
+/** Takes back the tasks and mends of lanes that are gone; or skips tasks, or takes a skip back. */
+export function onRelease(turn: Turn, { lanes: names, tasks, skip, unblock, unskip, files }: ReleaseCommand) {
+  const lanes = openLanes(turn.state).filter(
+    (lane) =>
+      !unskip &&
+      (names.length + tasks.length === 0 ||
+        [lane.id, lane.agent_id].some((name) => names.includes(name)) ||
+        inHand(lane).some((id) => tasks.includes(id))),
+  );
+  const reported = lanes.length > 0 ? lookAtReports(turn, files).reported : undefined;
+  const flight = reported && flightOf(turn, reported);
+  const held = [...outstanding(turn.state)].flatMap(([{ id }, ids]) =>
+    lanes.some((lane) => lane.id === id) ? ids : [],
+  );
+  turn.apply(
+    ...lanes.flatMap((lane) => giveBack(turn, lane, reported!.find((each) => each.lane.id === lane.id)?.report)),
+  );
+  if (lanes.length > 0) turn.apply(...endIfOver(turn));
+
+  const isOpen = (id: string) => turn.live.get(id)?.done === false;
+  const released = held.filter(isOpen);
+  const skipped = skip ? tasks.filter(isOpen) : [];
+  const unskipped = unskip ? tasks.filter((id) => turn.state.skipped[id]) : [];
+  turn.apply({ type: 'skipped', ids: skipped, unblock }, { type: 'unskipped', ids: unskipped });
+  if (released.length + skipped.length + unskipped.length > 0)
+    turn.log('release', { released, skipped, unblock, unskipped });
+  return { flight, released, skipped, unskipped };
+}
+
+/** The feature was renamed, or is on another branch. Its round would hold up every other feature. */
+export function onAbandon(turn: Turn, _: object): string[] {
+  const released = [...outstanding(turn.state).values()].flat();
+  const rejection = { kind: 'interrupted', reason: 'its round was given up', before: {} } as const;
+  const givenUp = openLanes(turn.state).flatMap((lane) =>
+    inHand(lane).map((id): Event => ({ type: 'rejected', lane: lane.id, rejection: { id, ...rejection } })),
+  );
+  turn.apply(...givenUp, { type: 'round_ended' });
+  turn.log('release', { released, skipped: [], unblock: false });
+  return released;
+}

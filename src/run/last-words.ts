@@ -1,0 +1,80 @@
+import { isTestPath } from '../read/path-words.ts';
+import { count, some } from '../wording.ts';
+import { checksStanding } from './checks.ts';
+import { takesAway } from './false-work.ts';
+import type { Scene } from './scene.ts';
+import type { RunState } from './state.ts';
+import { linesAdded } from './trace.ts';
+
+/** What a run that is done must still own up to. */
+
+const SKIP =
+  /\.(?:skip|todo|only)\b|\bx(?:it|test|describe)\(|\bskip: ?true|\bxfail\b|@(?:Disabled|Ignore)\b|#\[ignore|\.Skip(?:Now|f)?\(|\bSkip ?=/g;
+const TEST = /\b(?:it|test)(?:\.\w+)*\s*\(|\b(?:def|func|fn) [tT]est|@Test\b|#\[test|\[(?:Fact|Test)\b/g;
+
+/** What the receipts say beyond "done". Tasks with the same remark share a line. */
+export function remarksOnTasks({ receipts }: RunState): string[] {
+  const byRemark = new Map<string, string[]>();
+  for (const [id, { remarks }] of Object.entries(receipts))
+    for (const remark of remarks) byRemark.set(remark, [...(byRemark.get(remark) ?? []), id]);
+  return [...byRemark].map(([remark, ids]) => `${some(ids)}: ${remark}`);
+}
+
+/** Tests that were switched off or taken out, and files that went although no task asked for that. */
+function subtractions({ state: { began }, tree, live }: Scene): string[] {
+  if (!tree || !began) return [];
+  const [deleted, skipped, fewer] = [[] as string[], [] as string[], [] as string[]];
+  for (const path of tree.changedSince(began.moment)) {
+    const [before, after] = [tree.at(path, began.moment), tree.now(path)];
+    const growth = (pattern: RegExp) => {
+      const [old, now] = [before, after].map((version) => (version && tree.text(version)?.match(pattern)?.length) || 0);
+      return now! - old!;
+    };
+    if (after === null) {
+      if (![...live.values()].some(({ description }) => takesAway(description, path))) deleted.push(path);
+    } else if (isTestPath(path) && tree.visible.has(path)) {
+      if (growth(SKIP) > 0) skipped.push(path);
+      else if (growth(TEST) < 0) fewer.push(path);
+    }
+  }
+  const told = {
+    'Tests were switched off in': skipped,
+    'Tests were taken out of': fewer,
+    'Deleted, though no task says so': deleted,
+  };
+  return Object.entries(told).flatMap(([text, paths]) => (paths.length > 0 ? [`${text}: ${some(paths, 30)}`] : []));
+}
+
+/** Tasks that were reported together on the same change. Passing checks tell them apart, unless the change is too small for all. */
+function indistinct(scene: Scene): string[] {
+  const { state, tree } = scene;
+  const groups = new Map<string, string[]>();
+  for (const [id, { blobs, by }] of Object.entries(state.receipts)) {
+    const key = JSON.stringify(blobs);
+    if (by === 'collect' && Object.keys(blobs ?? {}).length > 0) groups.set(key, [...(groups.get(key) ?? []), id]);
+  }
+  const isChecked = checksStanding(scene) === 'passed';
+  return [...groups.values()].flatMap((ids) => {
+    if (ids.length < 2 || !tree) return [];
+    const blobs = state.receipts[ids[0]!]!.blobs!;
+    const lines = Object.values(blobs).flatMap((edit) => linesAdded(tree, edit) ?? []).length;
+    const text = `${some(ids)}: share one change of ${count(lines, 'line')} to ${some(Object.keys(blobs), 3)}, which does not show that each is done`;
+    return isChecked && lines >= ids.length ? [] : [text];
+  });
+}
+
+/** The weightiest first. */
+export function lastWords(scene: Scene): string[] {
+  const { remarks, checked, check_output } = scene.state;
+  const results = checked?.results ?? [];
+  return [
+    ...remarks,
+    ...results.flatMap(({ found_no_tests }, at) =>
+      found_no_tests ? [`Check ${at + 1} passed, but found no tests.`] : [],
+    ),
+    ...subtractions(scene),
+    ...(check_output.length > 0 ? [`Made while the checks ran, and not ignored by git: ${some(check_output, 6)}`] : []),
+    ...remarksOnTasks(scene.state),
+    ...indistinct(scene),
+  ];
+}

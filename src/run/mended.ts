@@ -1,0 +1,59 @@
+import { some } from '../wording.ts';
+import { MAX_REFUSALS, type Refused } from './judge.ts';
+import { LaneWork } from './lane-work.ts';
+import { ownersOf } from './mending.ts';
+import { momentOf } from './scene.ts';
+import type { Lane, Report } from './state.ts';
+import type { Turn } from './turn.ts';
+
+/** Takes a lane's word that it has mended. Whether that is so is for the checks to say; here only its manners are judged. */
+export function takeMend(turn: Turn, lane: Lane, report: Report): Refused[] {
+  const { state, tree } = turn;
+  const work = tree && new LaneWork(state, lane, report.touched, tree);
+  const owners = ownersOf(turn);
+  const own = Object.keys(lane.claimed).filter((file) => work?.isChanged(file));
+  const files = [...new Set([...(work?.listed.filter((file) => !work.vague.has(file)) ?? report.touched), ...own])];
+  const ungranted = files.filter(
+    (file) => !(file in lane.claimed) && (owners.get(file) ?? lane.agent_id) !== lane.agent_id,
+  );
+  const refused = [
+    ...ungranted.map((id) => ({
+      id,
+      reason: `it is the file of ${owners.get(id)}, and was not granted to you`,
+      mend: 'Ask for it with --claim. If that is refused, undo your change to it.',
+    })),
+    ...state.losses
+      .filter(({ path }) => files.includes(path))
+      .map(({ path, task }) => ({
+        id: path,
+        reason: `it has lost ${task ? `the work of ${task}` : 'an uncommitted edit'}`,
+        mend: 'Put that back or, if it had to go, name the file in --reason.',
+      })),
+  ];
+  if (refused.length > 0 && lane.refusals < MAX_REFUSALS) {
+    turn.apply({ type: 'refused', lane: lane.id });
+    return refused;
+  }
+  const touches = files.map((path) => ({
+    ...{ path, lane: lane.id, at: momentOf(turn) },
+    ...(work?.editOf(path) ?? { before: null, after: null }),
+  }));
+  const remarks = [
+    ...(ungranted.length > 0 ? [`${lane.agent_id} changed ${some(ungranted)} without a grant`] : []),
+    ...(report.reason ? [`${lane.agent_id}, when asked to mend: ${report.reason}`] : []),
+  ];
+  turn.apply(
+    { type: 'touched', touches, listEdited: false },
+    { type: 'remarked', remarks },
+    { type: 'mended', lane: lane.id },
+  );
+  // An install changes only files that git ignores.
+  if (work ? work.folders.length > 0 : files.length > 0) turn.apply({ type: 'checks_outdated' });
+  turn.log('mend', {
+    lane_id: lane.id,
+    agent_id: lane.agent_id,
+    seconds: (turn.now - Date.parse(lane.since)) / 1000,
+    files,
+  });
+  return [];
+}

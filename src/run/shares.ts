@@ -1,0 +1,60 @@
+import { isProse } from './checks.ts';
+import type { PlannedScene } from './scene.ts';
+import { inHand, isAtWork, type Lane } from './state.ts';
+import type { StepAnswer } from './steps.ts';
+
+/** A lane that has not asked for work this long after the launch is taken not to be coming. */
+const LATE_MS = 60_000;
+
+export function isProseTask({ graph }: PlannedScene, id: string): boolean {
+  const { file_paths: files, whole_tree } = graph.byId.get(id)!;
+  return files.length > 0 && !whole_tree && files.every(isProse);
+}
+
+/**
+ * With interfaces, a lane gets its whole share at once, and takes over another's only if that lane is gone.
+ * `pool` are the round's unfinished tasks in order, and `held` those whose files are in use.
+ */
+export function shareOf(scene: PlannedScene, asking: Lane, pool: string[], held: ReadonlySet<string>): StepAnswer {
+  const { state, graph, now, rules } = scene;
+  const { lanes, started_at } = state.round!;
+  const taken = new Set(lanes.flatMap(inHand));
+  const isLate = now - Date.parse(started_at) > LATE_MS || asking.waits >= rules.patience - 1;
+  const isGone = ({ status }: Lane) => ['stopped', 'closed'].includes(status) || (status === 'unstarted' && isLate);
+  const unfinished = new Set(pool);
+  const isOthersAtWork = lanes.some(isAtWork) || state.mends.length > 0;
+  const mayStart = (id: string, before: Set<string>) => {
+    const { whole_tree, met_by_checks } = graph.byId.get(id)!;
+    // Without checks of the script's, a task that runs them is a lane's, once there is nothing else.
+    if (met_by_checks && pool.some((other) => !graph.byId.get(other)!.met_by_checks && !before.has(other)))
+      return false;
+    if (taken.has(id) || held.has(id) || (whole_tree && isOthersAtWork)) return false;
+    return graph.needs(id).every((list) => list.every((need) => !unfinished.has(need) || before.has(need)));
+  };
+  for (const { planned } of [asking, ...lanes.filter(isGone)]) {
+    const ready = new Set<string>();
+    for (const id of [...planned, ...planned]) if (unfinished.has(id) && mayStart(id, ready)) ready.add(id);
+    if (ready.size > 0)
+      return {
+        status: 'work',
+        tasks: mostUrgent(
+          scene,
+          [...ready],
+          pool.filter((id) => !planned.includes(id)),
+        ),
+      };
+  }
+  const isOthersComing = lanes.some((lane) => lane !== asking && !isGone(lane));
+  return { status: isOthersComing && pool.some((id) => !taken.has(id)) ? 'wait' : 'stop' };
+}
+
+/** What another lane waits for goes first, and documentation last, so that it is written while the checks run. */
+function mostUrgent(scene: PlannedScene, ready: string[], others: string[]): string[] {
+  const { graph } = scene;
+  const awaited = new Set(graph.ancestors(others.filter((id) => !graph.byId.get(id)!.whole_tree)));
+  const code = ready.filter((id) => !isProseTask(scene, id));
+  const forCode = new Set([...code, ...graph.ancestors(code)]);
+  return [ready.filter((id) => awaited.has(id)), ready.filter((id) => forCode.has(id)), ready].find(
+    (ids) => ids.length > 0,
+  )!;
+}

@@ -1,0 +1,76 @@
+import type { Event } from './events.ts';
+import { audit, watchedPaths } from './losses.ts';
+import { reduce } from './reduce.ts';
+import type { Scene } from './scene.ts';
+import type { Live, RunState } from './state.ts';
+import type { Tree } from './tree.ts';
+
+/** What a command is handled against. Looking at the tree is the dear part of a call, so it is done on demand. */
+export interface Given extends Omit<Scene, 'tree'> {
+  /** The tree as it is now, with `paths` in it even if git ignores them. */
+  see(paths: string[]): Tree | undefined;
+}
+
+/** One command's view of the run: what was given, with the events so far applied. It writes nothing. */
+export class Turn implements Scene {
+  readonly events: Event[] = [];
+  state: RunState;
+  tree: Tree | undefined;
+  private ticked: Live | undefined;
+
+  constructor(private readonly given: Given) {
+    this.state = given.state;
+  }
+
+  get live() {
+    return this.ticked ?? this.given.live;
+  }
+
+  get graph() {
+    return this.given.graph;
+  }
+
+  get rules() {
+    return this.given.rules;
+  }
+
+  get now() {
+    return this.given.now;
+  }
+
+  apply(...events: Event[]): void {
+    this.events.push(...events);
+    this.state = reduce(this.state, ...events);
+  }
+
+  log(event: string, facts: object): void {
+    this.apply({ type: 'logged', event, facts });
+  }
+
+  /** Looks at the tree, and notes any work that it has lost. A round that began outside git stays there. */
+  look(paths: string[] = [], options?: Parameters<typeof audit>[2]): void {
+    if (this.state.round?.base === null) return;
+    this.tree = this.given.see([...watchedPaths(this.state), ...paths]);
+    if (this.tree) this.apply(...audit(this.state, this.tree, options));
+  }
+
+  /** A snapshot that lacks accepted work is named apart, so that it is never a default for `restore`. */
+  snapshot(occasion: 'next' | 'collect' | 'mark' | 'checks'): void {
+    if (this.tree) this.apply({ type: 'snapshot', occasion: this.state.losses.length > 0 ? 'disturbed' : occasion });
+  }
+
+  setBoxes(wanted: string[], done: boolean): void {
+    const ids = wanted.filter((id) => this.live.get(id)?.done === !done);
+    if (ids.length === 0) return;
+    this.ticked = new Map([...this.live, ...ids.map((id) => [id, { ...this.live.get(id)!, done }] as const)]);
+    this.apply({ type: 'boxes', ids, done });
+  }
+
+  /** Ticks those of some tasks whose receipts hold, also where a lane or a reset has cleared the box since. */
+  tickSound(ids: string[]): void {
+    const { receipts, losses, written } = this.state;
+    const held = new Set([...written, ...losses.map(({ task }) => task)]);
+    const isSound = (id: string) => !held.has(id) && this.live.get(id)?.hash === receipts[id]?.hash;
+    this.setBoxes(ids.filter(isSound), true);
+  }
+}

@@ -1,0 +1,73 @@
+import type { Flight } from '../run/flight.ts';
+import type { Scene } from '../run/scene.ts';
+import { inHand, isAtWork, type Lane, openLanes } from '../run/state.ts';
+import { some, someLines } from '../wording.ts';
+import { UNCHECKED } from './notices.ts';
+import type { Outcome, Voice } from './voice.ts';
+
+const SILENCES: Partial<Record<Lane['status'], string>> = {
+  unstarted: 'has not asked for work',
+  idle: 'waits for work',
+  mending: 'is mending',
+};
+
+export const laneJson = (voice: Voice, lane: Lane) => ({
+  lane_id: lane.id,
+  agent_id: lane.agent_id,
+  provider: lane.provider,
+  model: lane.model,
+  tasks: lane.planned,
+  brief: voice.read(lane.brief_path) ?? '',
+  brief_path: lane.brief_path,
+  brief_command: voice.laneCommand('brief', lane.id),
+  report_path: lane.report_path,
+});
+
+export function flightLines({ lanes, others }: Flight): string[] {
+  const rows = lanes.map(({ lane, reported: said, changed }) => {
+    const failures = said?.failed.length ? `, FAILED ${some(said.failed, 6, ' ')}` : '';
+    const news = said
+      ? `reported DONE ${some(said.done, 6, ' ') || '-'}${failures}`
+      : (SILENCES[lane.status] ?? 'no report');
+    const changes = changed && lane.hand.length > 0 ? `; changed ${some(changed, 4) || 'nothing'}` : '';
+    return `${lane.agent_id}${lane.hand.length > 0 ? ` (${some(inHand(lane), 6, ' ')})` : ''}: ${news}${changes}`;
+  });
+  return [...someLines(rows, 16), ...(others.length > 0 ? [`  Other changes: ${some(others, 8)}`] : [])];
+}
+
+/** How to go on when a lane is gone. One that takes steps resumes where it was, at the cost of one launch. */
+export const resumeLines = (voice: Voice, silent: Lane[], handovers: boolean) =>
+  (handovers ? silent.filter(isAtWork).slice(0, 8) : []).map(
+    (lane) => `  To resume ${lane.agent_id}, launch a new subagent with: ${voice.laneCommand('brief', lane.id)}`,
+  );
+
+export function inFlight(voice: Voice, { state }: Scene, flight: Flight): Outcome {
+  const { number, total, started_at, base, handovers } = state.round!;
+  const silent = flight.lanes.filter((each) => !each.reported).map(({ lane }) => lane);
+  const partly = silent.length < openLanes(state).length;
+  const step = voice.command(partly ? 'collect' : 'release');
+  return {
+    lines: [
+      `Round ${number} of ${total} is in flight since ${started_at}. Launch nothing now.`,
+      ...flightLines(flight),
+      state.checking !== null && '  The checks are running.',
+      base === null && UNCHECKED,
+      silent.length > 0 && `If the subagents are still running, wait for them, then run: ${voice.command('collect')}`,
+      silent.length === 0
+        ? `Next: ${step}`
+        : `If they are gone, ${partly ? 'first collect those that reported' : 'give their tasks back for a retry'}: ${step}`,
+      ...resumeLines(voice, silent, handovers),
+    ],
+    json: {
+      status: 'in_flight',
+      round: number,
+      total_rounds: total,
+      lanes: flight.lanes.map(({ lane, tasks: _, ...facts }) => ({
+        ...laneJson(voice, lane),
+        in_hand: inHand(lane),
+        ...facts,
+      })),
+      next: step,
+    },
+  };
+}

@@ -1,0 +1,84 @@
+import { EXIT } from '../diagnostic.ts';
+import type { Decision } from '../run/decide.ts';
+import { isSolo, type PlannedScene } from '../run/scene.ts';
+import type { Lane } from '../run/state.ts';
+import { count, some } from '../wording.ts';
+import { laneJson } from './flight.ts';
+import { gateFailed, gateStep } from './gate.ts';
+import { HEADLINES, noticeLines, noticesOf, UNCHECKED } from './notices.ts';
+import type { Outcome, Voice } from './voice.ts';
+
+/** What `next` says of a round that it begins, and of a run that is held. */
+
+export function launched(voice: Voice, scene: PlannedScene): Outcome {
+  const { number, total, lanes, base } = scene.state.round!;
+  const modelOf = ({ model, provider }: Lane) => (model ? ` [model: ${model}${provider ? `, ${provider}` : ''}]` : '');
+  // With very many lanes their command is given once, to stay within what agents' shells show.
+  const many = lanes.length > 12;
+  const rows = lanes.map((lane) => {
+    const work = some(lane.planned, many ? 1 : 8, ' ') || 'to mend';
+    return `  ${lane.agent_id}${modelOf(lane)} (${work}): ${many ? lane.id : voice.laneCommand('brief', lane.id)}`;
+  });
+  const how = many ? voice.laneCommand('brief', 'ITS_ID') : 'its command';
+  const described = lanes.map((lane) => laneJson(voice, lane));
+  const collect = voice.command('collect');
+  return {
+    lines: isSolo(scene)
+      ? [
+          `Round ${number} of ${total}: launch no subagent. One would do it all, so follow its brief yourself. After its STOP, run: ${collect}`,
+          base === null && UNCHECKED,
+          `\n${described[0]!.brief.trimEnd()}\n`,
+        ]
+      : [
+          `Round ${number} of ${total}: launch ${count(lanes.length, 'subagent')}${lanes.length > 1 ? ', all at once' : ''}. Each runs ${how} and does what the brief that it prints says.`,
+          ...rows,
+          base === null && UNCHECKED,
+          `Next: when every subagent has ended, run: ${collect}`,
+        ],
+    json: { status: 'round', round: number, lanes: described, checked: base !== null, next: collect },
+  };
+}
+
+export const blocked = (reason: string, headline: string, lines: Outcome['lines'], facts: object = {}): Outcome => ({
+  exitCode: EXIT.blocked,
+  lines: [`BLOCKED: ${headline}`, ...lines],
+  json: { ...facts, status: 'blocked', reason, message: [headline, ...lines].filter(Boolean).join('\n') },
+});
+
+export function held(
+  voice: Voice,
+  scene: PlannedScene,
+  { reason, questions }: Decision & { status: 'blocked' },
+): Outcome {
+  const { state } = scene;
+  const obstacles = questions.flatMap((question) => (question.kind === 'obstacle' ? [question.obstacle] : []));
+  const open = questions.filter(
+    (question) => question.kind !== 'obstacle' || !state.skipped[question.obstacle.id]?.unblock,
+  );
+  const notices = noticesOf(voice, open, scene);
+  const facts = {
+    ...(state.round && { round: state.round.number }),
+    ...(state.losses.length > 0 && {
+      lost: [...new Set(state.losses.map(({ path }) => path))].sort(),
+      lost_tasks: [...new Set(state.losses.flatMap(({ task }) => task ?? []))],
+    }),
+    ...(obstacles.length > 0 && { blocked: obstacles }),
+  };
+  if (questions[0]?.kind === 'checks') {
+    const { lines, json } = gateFailed(voice, scene);
+    return blocked(reason, lines[0] as string, lines.slice(1), json);
+  }
+  if (reason === 'gate')
+    return blocked(reason, notices[0]!.text, [
+      state.gate!.status === 'failed' && 'Mend the cause first.',
+      ...gateStep(voice, scene),
+    ]);
+  if (reason !== 'skipped')
+    return blocked(reason, HEADLINES[reason], ['Ask the user:', ...noticeLines(notices)], facts);
+  const skipped = obstacles.map(({ id }) => id);
+  const closing = [
+    `Next: stop, and tell the user what was built and that the feature is not complete without ${some(skipped)}.`,
+    `  To take one up later: ${voice.command('release', '--unskip', skipped[0]!)}`,
+  ];
+  return blocked(reason, HEADLINES[reason], closing, facts);
+}

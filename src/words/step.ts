@@ -1,0 +1,160 @@
+import { EXIT } from '../diagnostic.ts';
+import type { Receipted } from '../run/commands/step.ts';
+import { checksOf, isPlanned, isSolo, keepsLanes, type Scene } from '../run/scene.ts';
+import { inHand, type Lane } from '../run/state.ts';
+import { some } from '../wording.ts';
+import { fenced, handText, wholeText } from './brief.ts';
+import { lossText, noticesOf } from './notices.ts';
+import type { Outcome, Voice } from './voice.ts';
+
+/** What `step` tells a lane. */
+
+const STATUSES: Partial<Record<Lane['status'], string>> = { working: 'work', mending: 'mend', idle: 'wait' };
+
+/** The answer to a lane that was released, collected or never launched. */
+export const dismissed = (id: string): Outcome => ({
+  lines: [`STOP: ${id} is in no running round, so nothing was recorded. Change nothing more, and end now.`],
+  json: { status: 'stop', tasks: [], ticked: [] },
+});
+
+const triesTheWhole = ({ state }: Scene, lane: Lane) => state.round!.checker === lane.id && state.final_check === null;
+/** An agent that works alone has had no worksheet on which to name the checks. */
+const namesChecks = (scene: Scene) => isSolo(scene) && keepsLanes(scene) && checksOf(scene).length === 0;
+
+function reportLines(step: string, scene: Scene, lane: Lane): string[] {
+  if (lane.status === 'mending')
+    return [
+      `  ${step} --mended --touched FILE…`,
+      "If you changed only what git ignores, as an install does, list its folder. If the failure is not this feature's, or you cannot mend it, change nothing and add --reason 'why'.",
+    ];
+  const last = namesChecks(scene)
+    ? " --checks 'COMMAND'…"
+    : triesTheWhole(scene, lane)
+      ? " --checked 'what you ran, and the result'"
+      : keepsLanes(scene)
+        ? ''
+        : " --note 'one line for those who build on this'";
+  return [
+    `  ${step} --done ${inHand(lane).join(',')} --touched FILE…${last}`,
+    "After --touched, list every file that you created, changed or deleted. For a task that needed no change, give --no-change ID --reason 'why' instead; for one that failed, --failed ID --reason 'why'.",
+    ...(namesChecks(scene)
+      ? [
+          "After --checks, give the project's own commands for lint, types, build and tests, as its scripts and CI files have them. The script runs them, and sends you what fails.",
+        ]
+      : []),
+  ];
+}
+
+function stopLines(voice: Voice, scene: Scene, lane: Lane): string[] {
+  if (triesTheWhole(scene, lane))
+    return [
+      'STOP: every task is built, and you are the last at work.',
+      wholeText(voice, scene),
+      'Then record the result, and end with the same line as your answer:',
+      `  ${voice.laneCommand('step', lane.id)} --checked 'what you ran, and the result' [--touched DELETED_FILE…]`,
+    ];
+  const why =
+    lane.waits >= scene.rules.patience ? 'the subagents that you wait for have gone silent' : 'nothing is left for you';
+  return [
+    `STOP: ${why}. Run no more checks. End now, in one short line.`,
+    ...(isSolo(scene)
+      ? [`If you were not launched for this, but ran \`next\` yourself, go on with: ${voice.command('collect')}`]
+      : []),
+  ];
+}
+
+function bodyOf(voice: Voice, scene: Scene, lane: Lane, { refused }: Receipted): string[] {
+  const step = voice.laneCommand('step', lane.id);
+  const isAtWork = lane.status === 'working' || lane.status === 'mending';
+  if (refused.length > 0)
+    return [
+      lane.status === 'mending' ? 'NOT ACCEPTED:' : 'NOT TICKED:',
+      ...refused.map(({ id, reason, mend }) => `  ${id}: ${reason}. ${mend}`),
+      ...(isAtWork ? ['Mend that, then report again:', ...reportLines(step, scene, lane)] : [`Next: ${step}`]),
+    ];
+  if (lane.status === 'idle') {
+    const what = scene.state.checking
+      ? 'the checks are running'
+      : 'other subagents are at work, and you may be needed after them';
+    return [`WAIT: ${what}. Change nothing, and run again now:`, `  ${step}`];
+  }
+  if (lane.status === 'mending')
+    return [
+      'MEND: put this right, at its cause. Never weaken, skip or delete a test to pass.',
+      ...scene.state.mends.filter((mend) => mend.lane === lane.id).map(({ text }) => fenced(text.trimEnd())),
+      ...(isSolo(scene)
+        ? []
+        : [`Before you change a file that another subagent wrote, ask for it: ${step} --claim FILE`]),
+      'You may run a single test file, but not the whole suite: the script does that next. Report in the same message as your edits:',
+      ...reportLines(step, scene, lane),
+    ];
+  if (lane.status !== 'working') return stopLines(voice, scene, lane);
+  return [
+    `WORK: do ${some(inHand(lane), 50, ' ')}, and no other task.`,
+    isPlanned(scene) ? handText(voice, scene, lane) : '',
+    '',
+    ...(triesTheWhole(scene, lane) && !namesChecks(scene)
+      ? ['This is the last step of all.', wholeText(voice, scene)]
+      : []),
+    'Then report:',
+    ...reportLines(step, scene, lane),
+  ];
+}
+
+export function stepAnswer(voice: Voice, scene: Scene, lane: Lane, receipted: Receipted): Outcome {
+  const { state } = scene;
+  const { accepted, refused, returned } = receipted;
+  const status = STATUSES[lane.status] ?? 'stop';
+  const overlaps =
+    lane.status === 'disputed' ? state.round!.overlaps.filter(({ lanes }) => lanes.includes(lane.agent_id)) : [];
+  const disputes = noticesOf(
+    voice,
+    overlaps.map((overlap) => ({ kind: 'overlap', overlap })),
+    scene,
+  ).map(({ text }) => text);
+  const text =
+    lane.status === 'disputed'
+      ? [
+          ...disputes,
+          'STOP: a person must look at that, so your step is not ticked. Change nothing more. End now, and say what you changed there.',
+        ]
+      : bodyOf(voice, scene, lane, receipted);
+  const written = accepted.filter((id) => state.written.includes(id));
+  const ticked = accepted.filter((id) => !written.includes(id));
+  return {
+    exitCode: refused.length + disputes.length + returned.length > 0 ? EXIT.blocked : EXIT.fine,
+    lines: [
+      ticked.length > 0 && `Ticked ${some(ticked, 50, ' ')}.`,
+      written.length > 0 && `Written: ${some(written, 50, ' ')}.`,
+      ...returned.map((id) => `${id} is not ticked and goes back: ${state.setbacks[id]?.reason}.`),
+      state.losses.length > 0 &&
+        `${lossText(state.losses)} If you deleted or moved such a file on purpose, say so: ${voice.laneCommand('step', lane.id)} --touched FILE`,
+      ...text,
+    ],
+    json: {
+      status,
+      tasks: status === 'work' ? inHand(lane) : [],
+      ticked,
+      written,
+      refused: [...refused, ...returned.map((id) => ({ id, reason: state.setbacks[id]?.reason }))],
+      questions: disputes,
+      final_check: triesTheWhole(scene, lane),
+      text: text.join('\n'),
+    },
+  };
+}
+
+/** `taken` are the files that the lane cannot have. */
+export function claimAnswer(lane: Lane, taken: string[]): Outcome {
+  const status = lane.status === 'idle' ? 'wait' : (STATUSES[lane.status] ?? 'wait');
+  const json = { status, tasks: inHand(lane), granted: taken.length === 0, taken };
+  if (taken.length === 0)
+    return { lines: ['Granted until you report this step. List them under --touched then.'], json };
+  const advice =
+    'Do not edit it. Ask again after your other work. If it is still taken, add to your report --tell with its name and what it needs, or report the task with --failed if it cannot be done without.';
+  const line =
+    status === 'wait'
+      ? 'You have no task in hand, so change nothing.'
+      : `Another subagent has ${some(taken)}. ${advice}`;
+  return { exitCode: EXIT.blocked, lines: [`NOT GRANTED: ${line}`], json };
+}

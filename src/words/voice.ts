@@ -1,0 +1,32 @@
+import type { ExitCode } from '../diagnostic.ts';
+import type { Check } from '../settings/schema.ts';
+
+/** This folder words what the loop has decided, as text and as JSON. It holds no rule. */
+
+export interface Outcome {
+  exitCode?: ExitCode;
+  /** Lines of text. Absent ones are left out. */
+  lines: (string | false | undefined)[];
+  json: object;
+}
+
+/** What wording needs to know of the project. Paths are from its root. */
+export interface Voice {
+  /** The command line that runs a verb on the same feature. */
+  command(verb: string, ...args: string[]): string;
+  laneCommand(verb: 'brief' | 'step', lane: string): string;
+  /** How the coding agent spells a command such as `speckit.schedule.run`. */
+  agentCommand(name: string): string;
+  root: string;
+  tasksPath: string;
+  waitingNote: string | undefined;
+  /** The spec, plan, constitution and other documents that exist. */
+  documents(): string[];
+  interfaces(): string | undefined;
+  /** A file that the loop wrote or expects, such as a brief. */
+  read(path: string): string | undefined;
+  /** A source file, if it is text and short enough to show. */
+  smallText(path: string): string | undefined;
+}
+
+export const checkLabel = ({ run, in: folder }: Check) => `${[run].flat().join(' ')}${folder ? ` (in ${folder})` : ''}`;
