@@ -35,7 +35,7 @@ export interface Corrections {
 const MAKES_FOLDERS =
   /^(?:create|set ?up|make) (?:\S+ ){0,5}?(?:director(?:y|ies)|folders?|(?:project|package) structure)\b/i;
 const FILLS_THEM = /\b(?:with|initiali[sz]e|and (?:add|create|move|copy|configure|install))\b/i;
-const scaffolds = ({ description }: Task) => MAKES_FOLDERS.test(description) && !FILLS_THEM.test(description);
+const scaffolds = ({ sentence }: Task) => MAKES_FOLDERS.test(sentence) && !FILLS_THEM.test(sentence);
 const isFolder = (path: string) => !/\.[^/]+$|file$|^[A-Z]+$/.test(path);
 
 /** Writing a file makes its folder, so nothing needs such a task. */

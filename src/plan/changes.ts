@@ -1,3 +1,4 @@
+import { hasText } from '../read/hashes.ts';
 import type { TaskList } from '../read/task-list.ts';
 import type { Settings } from '../settings/schema.ts';
 import { some } from '../wording.ts';
@@ -10,14 +11,14 @@ interface Known {
   done: boolean;
 }
 
-export function taskChanges(before: Known[], now: Known[]) {
+export function taskChanges(before: Known[], now: (Known & { textHash: string })[]) {
   const old = new Map(before.map((task) => [task.id, task]));
   const present = new Set(now.map((task) => task.id));
   const ids = (tasks: Known[]) => tasks.map((task) => task.id);
   return {
     added: ids(now.filter(({ id }) => !old.has(id))),
     removed: ids(before.filter(({ id }) => !present.has(id))),
-    edited: ids(now.filter(({ id, hash }) => (old.get(id)?.hash ?? hash) !== hash)),
+    edited: ids(now.filter((task) => old.has(task.id) && !hasText(task, old.get(task.id)!.hash))),
     unticked: ids(now.filter(({ id, done }) => !done && old.get(id)?.done)),
   };
 }

@@ -33,7 +33,7 @@ export function plannedTasks(workload: Workload, efforts: number[]): Pick<Schedu
       check_only: task.checkOnly,
       ...(graph.metByChecks.has(at) && { met_by_checks: true }),
       fails_until: redUntil[at]!,
-      hash: task.hash,
+      hash: task.textHash,
       waits_for: waits,
       ...(!areSame(waits, reasons) && { reasons }),
     };

@@ -1,4 +1,5 @@
 import { isSeq } from 'yaml';
+import { hasText } from '../read/hashes.ts';
 import type { TaskList } from '../read/task-list.ts';
 import type { Check } from '../settings/schema.ts';
 import { ensureMapping } from '../yaml-file.ts';
@@ -47,12 +48,12 @@ export function mergeAnswer(
     const keys = Object.keys(ENTRY_KEYS) as EntryKey[];
     const kept = keys.filter((key) => peoples[key] !== undefined);
     // An answer without needs amends the entry; one with needs replaces it.
-    const amends = !given.needs && before.stamp === tasks[task]!.hash;
+    const amends = !given.needs && hasText(tasks[task]!, before.stamp);
     for (const key of keys.filter((other) => !kept.includes(other))) {
       if (given[key] !== undefined) document.setIn([...path, key], flow(given[key]));
       else if (!amends) document.deleteIn([...path, key]);
     }
-    document.setIn([...path, 'stamp'], tasks[task]!.hash);
+    document.setIn([...path, 'stamp'], tasks[task]!.textHash);
     if (kept.length > 0) document.setIn([...path, 'kept'], flow(kept));
   }
   for (const [task, { needed_by = [] }] of answer) {

@@ -1,5 +1,6 @@
 import { type Diagnostic, didYouMean, Refusal } from '../diagnostic.ts';
 import type { Corrections } from '../order/corrections.ts';
+import { hasText } from '../read/hashes.ts';
 import { sha256, type TaskList } from '../read/task-list.ts';
 import { checkedYaml, parseYaml } from '../yaml-file.ts';
 import { type StoredEntry, storedSchema } from './entry.ts';
@@ -77,7 +78,7 @@ export function readReview(text: string, file: string, { tasks, index }: TaskLis
     // What a ticked task needed does not change when it is reworded.
     const fits = tasks[task]!.done
       ? whole.stamp !== undefined
-      : whole.stamp === tasks[task]!.hash && unknownIn(whole).length === 0;
+      : hasText(tasks[task]!, whole.stamp) && unknownIn(whole).length === 0;
     const stamped = fits && !peopleOnly;
     if (whole.stamp !== undefined && !fits && !peopleOnly) outdated.push({ id, line });
     const entry = stamped ? whole : peoplesPart(whole);

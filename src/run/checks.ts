@@ -97,7 +97,7 @@ function metByChecks(scene: Scene): string[] {
 function metReceipt(scene: Scene, id: string): Receipt {
   const isOverruled = scene.state.checked!.results.some(({ overruled }) => overruled !== undefined);
   return {
-    ...{ hash: scene.live.get(id)!.hash, by: 'collect', lane: null, files: [], blobs: {}, watched: true },
+    ...{ hash: scene.live.get(id)!.textHash, by: 'collect', lane: null, files: [], blobs: {}, watched: true },
     ...{ started_at: null, finished_at: timeOf(scene), checked: true, notes: '' },
     remarks: [isOverruled ? 'ticked although a check was overruled' : "taken as met by the project's checks"],
   };

@@ -23,7 +23,7 @@ const CONFLICT = /^<{7} [\s\S]*^>{7} /m;
 export function takesAway(description: string, path: string): string | undefined {
   const isIt = (word: string) => `/${path}/`.includes(`/${word.replace(/^\.\/|[./]+$/g, '')}/`) && /[./]/.test(word);
   const found = [...description.matchAll(TAKES_AWAY)].find((match) => match[2]!.split(/[\s,`'"()]+/).some(isIt));
-  return found?.[1]!.toLowerCase();
+  return found?.[1]?.toLowerCase();
 }
 
 /** What is wrong with one named file, whatever else the task changed. */

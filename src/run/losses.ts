@@ -3,7 +3,6 @@ import { heldFiles } from './lane-work.ts';
 import { type Edit, isAtWork, type Loss, type RunState, type Version } from './state.ts';
 import { traceOf } from './trace.ts';
 import type { Tree } from './tree.ts';
-import type { Turn } from './turn.ts';
 
 /** Loss is judged from contents alone. It does not matter which command caused it, or what a task's text says. */
 
@@ -89,17 +88,4 @@ export function usersEdits({ receipts, setbacks }: RunState, uncommitted: Record
     return accepted || Object.values(setbacks).some((setback) => setback.before[path] === before);
   };
   return Object.fromEntries(Object.entries(uncommitted).filter(([path, edit]) => !isOurs(path, edit)));
-}
-
-/** Goes on without lost work. Returns what that was. */
-export function acceptLosses(turn: Turn): Loss[] {
-  const { losses } = turn.state;
-  if (losses.length === 0) return [];
-  const users = losses.filter(({ task }) => task === null).map(({ path }) => path);
-  turn.apply(
-    { type: 'written_off', losses, remark: 'the run went on without its work in' },
-    { type: 'remarked', remarks: users.map((path) => `The run went on without your uncommitted edit of ${path}`) },
-  );
-  turn.log('accept', { lost: losses.map(({ task, path }) => ({ task, path })) });
-  return losses;
 }

@@ -1,7 +1,8 @@
 import { isProse } from './checks.ts';
 import type { PlannedScene } from './scene.ts';
 import { inHand, isAtWork, type Lane } from './state.ts';
-import type { StepAnswer } from './steps.ts';
+
+export type StepAnswer = { status: 'work'; tasks: string[] } | { status: 'wait' | 'stop' };
 
 /** A lane that has not asked for work this long after the launch is taken not to be coming. */
 const LATE_MS = 60_000;

@@ -1,6 +1,6 @@
 import type { TaskStanding } from '../plan/run-view.ts';
 import type { Graph } from './graph.ts';
-import { inHand, type Live, openLanes, type RunState } from './state.ts';
+import { inHand, type Live, openLanes, type RunState, readsAs } from './state.ts';
 
 export interface Stale {
   id: string;
@@ -8,10 +8,8 @@ export interface Stale {
   built_on_it: string[];
 }
 
-const isStale = (state: RunState, live: Live, id: string) => {
-  const { done, hash } = live.get(id)!;
-  return done && (state.receipts[id]?.hash ?? hash) !== hash;
-};
+const isStale = ({ receipts }: RunState, live: Live, id: string) =>
+  live.get(id)!.done && id in receipts && !readsAs(live, id, receipts[id]!.hash);
 
 /** Ticked tasks whose text is no longer what their receipt says. */
 export function staleTasks(graph: Graph | undefined, state: RunState, live: Live): Stale[] {

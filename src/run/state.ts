@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { hasText } from '../read/hashes.ts';
 import type { Task } from '../read/task-list.ts';
 
 const strings = v.array(v.string());
@@ -300,7 +301,14 @@ export function outstanding(state: RunState): Map<Lane, string[]> {
 }
 
 /** The tasks as tasks.md has them now. */
-export type Live = ReadonlyMap<string, Pick<Task, 'hash' | 'done' | 'description' | 'writes' | 'manual' | 'installs'>>;
+export type Live = ReadonlyMap<
+  string,
+  Pick<Task, 'hash' | 'textHash' | 'done' | 'description' | 'writes' | 'manual' | 'installs'>
+>;
+
+/** Whether a task is in the list with the text that a stored hash stands for. */
+export const readsAs = (live: Live, id: string, hash: string | undefined) =>
+  live.has(id) && hasText(live.get(id)!, hash);
 
 /** A person has ticked it with `mark`, which outranks any report. */
 export const isMarked = (state: RunState, live: Live, id: string) =>

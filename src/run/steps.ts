@@ -4,11 +4,9 @@ import { hasSkill } from '../plan/team.ts';
 import type { Graph } from './graph.ts';
 import { heldFiles, namesOf } from './lane-work.ts';
 import { isLeftToChecks, type PlannedScene, type Scene } from './scene.ts';
-import { shareOf } from './shares.ts';
-import { type HeldTask, inHand, isAtWork, isMarked, type Lane, type RunState } from './state.ts';
+import { type StepAnswer, shareOf } from './shares.ts';
+import { type HeldTask, inHand, isAtWork, isMarked, type Lane, type RunState, readsAs } from './state.ts';
 import type { Tree } from './tree.ts';
-
-export type StepAnswer = { status: 'work'; tasks: string[] } | { status: 'wait' | 'stop' };
 
 /** The tasks that the round counts as behind it. A box that a lane ticked by itself is not among them. */
 export function finishedIn(scene: PlannedScene): Set<string> {
@@ -38,7 +36,8 @@ export function poolOf(scene: PlannedScene) {
   graph.flow<'undone' | 'lost'>((id, ahead) => {
     if (finished.has(id)) return lost.has(id) ? [...ahead, 'lost'] : ahead;
     const now = live.get(id);
-    const open = planned.has(id) && !barred.has(id) && now?.done === false && now.hash === graph.byId.get(id)!.hash;
+    const open =
+      planned.has(id) && !barred.has(id) && now?.done === false && readsAs(live, id, graph.byId.get(id)!.hash);
     if (!taken.has(id) && (!open || ahead.includes('undone'))) return ['undone'];
     ids.push(id);
     if (ahead.includes('lost')) shaky.add(id);

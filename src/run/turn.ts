@@ -2,7 +2,8 @@ import type { Event } from './events.ts';
 import { audit, watchedPaths } from './losses.ts';
 import { reduce } from './reduce.ts';
 import type { Scene } from './scene.ts';
-import type { Live, RunState } from './state.ts';
+import type { Live, Loss, RunState } from './state.ts';
+import { readsAs } from './state.ts';
 import type { Tree } from './tree.ts';
 
 /** What a command is handled against. Looking at the tree is the dear part of a call, so it is done on demand. */
@@ -59,6 +60,19 @@ export class Turn implements Scene {
     if (this.tree) this.apply({ type: 'snapshot', occasion: this.state.losses.length > 0 ? 'disturbed' : occasion });
   }
 
+  /** Goes on without lost work. Returns what that was. */
+  acceptLosses(): Loss[] {
+    const { losses } = this.state;
+    if (losses.length === 0) return [];
+    const users = losses.filter(({ task }) => task === null).map(({ path }) => path);
+    this.apply(
+      { type: 'written_off', losses, remark: 'the run went on without its work in' },
+      { type: 'remarked', remarks: users.map((path) => `The run went on without your uncommitted edit of ${path}`) },
+    );
+    this.log('accept', { lost: losses.map(({ task, path }) => ({ task, path })) });
+    return losses;
+  }
+
   setBoxes(wanted: string[], done: boolean): void {
     const ids = wanted.filter((id) => this.live.get(id)?.done === !done);
     if (ids.length === 0) return;
@@ -70,7 +84,7 @@ export class Turn implements Scene {
   tickSound(ids: string[]): void {
     const { receipts, losses, written } = this.state;
     const held = new Set([...written, ...losses.map(({ task }) => task)]);
-    const isSound = (id: string) => !held.has(id) && this.live.get(id)?.hash === receipts[id]?.hash;
+    const isSound = (id: string) => !held.has(id) && readsAs(this.live, id, receipts[id]?.hash);
     this.setBoxes(ids.filter(isSound), true);
   }
 }

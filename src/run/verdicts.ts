@@ -3,6 +3,7 @@ import { some } from '../wording.ts';
 import { type Evidence, falseWork, takesAway } from './false-work.ts';
 import { explains, namesOf } from './lane-work.ts';
 import type { HeldTask, Live, Report, Setback } from './state.ts';
+import { readsAs } from './state.ts';
 
 export type Verdict =
   | { holds: true; remark?: string }
@@ -23,7 +24,7 @@ export function verdictOn(task: HeldTask, report: Report, live: Live, evidence: 
   const unneeded = task.id in report.no_change;
   if (!unneeded && !report.done.includes(task.id))
     return refusal('failed', 'the report gives it as neither DONE nor FAILED');
-  if (live.get(task.id)!.hash !== task.hash) return refusal('held', 'its text changed while its subagent was running');
+  if (!readsAs(live, task.id, task.hash)) return refusal('held', 'its text changed while its subagent was running');
   const noChange: Verdict = { holds: true, remark: `needed no change: ${report.no_change[task.id]}` };
   if (!evidence) return unneeded ? noChange : { holds: true };
 

@@ -48,7 +48,7 @@ export const replan: Run = async (call) => {
   );
   if (!before) return { ...outcome, lines: ['There was no earlier plan to compare with.', '', ...outcome.lines] };
 
-  const changes = taskChanges(before.tasks, schedule.tasks);
+  const changes = taskChanges(before.tasks, loadTasks(feature).list.tasks);
   const moved = moves(before, schedule);
   const place = ({ round, agent_id }: (typeof moved)[number]['to']) =>
     `round ${round}${schedule.settings.portfolio ? ` on ${agent_id}` : ''}`;

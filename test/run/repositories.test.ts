@@ -95,7 +95,7 @@ test('a failure of git is named, and nothing is taken on trust', async () => {
 test('old snapshots go, but not what a round in flight needs', () => {
   const history = new History();
   for (let mark = 1; mark <= 40; mark++) {
-    history.mark = mark;
+    history.moment = mark;
     history.record('a.ts', `v${mark}`, '', mark);
     history.keep('next', 5);
   }

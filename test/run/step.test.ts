@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { PATIENCE } from '../../src/run/steps.ts';
+import { agentLimits } from '../../src/host/agent-limits.ts';
 import { CONFIG, FEATURE, TASKS } from '../support/project.ts';
 import { Steps } from '../support/steps.ts';
 
@@ -76,7 +76,10 @@ describe('a lane that', () => {
     const [a, b] = await run.begin();
     const answers = [await run.finish(a, ['T001'])];
     while (answers.at(-1)!.status === 'wait') answers.push(await run.step(a));
-    expect([answers.length, answers.at(-1)!.text]).toEqual([PATIENCE + 1, expect.stringContaining('gone silent')]);
+    expect([answers.length, answers.at(-1)!.text]).toEqual([
+      agentLimits(run.root).patience + 1,
+      expect.stringContaining('gone silent'),
+    ]);
     expect(await run.call('collect')).toMatchObject({
       code: 3,
       silent: [{ lane_id: b }],

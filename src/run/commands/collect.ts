@@ -2,7 +2,6 @@ import { doubtsAbout, endIfOver, giveBack, isOvertaken, tickedOutside } from '..
 import { doubtQuestions, roundQuestions } from '../decide.ts';
 import { flightOf, lookAtReports, type ReportFiles } from '../flight.ts';
 import { judge, type Reported, removalsIn } from '../judge.ts';
-import { acceptLosses } from '../losses.ts';
 import { isPlanned } from '../scene.ts';
 import { laneWith, openLanes, outstanding } from '../state.ts';
 import { heldTasks, poolOf } from '../steps.ts';
@@ -23,7 +22,7 @@ export function onCollect(turn: Turn, { accept, files }: { accept: boolean; file
         reported.map(({ report }) => report),
       ),
     );
-  const givenUp = accept ? acceptLosses(turn) : [];
+  const givenUp = accept ? turn.acceptLosses() : [];
   if (accept) turn.log('accept', { round: number, overlaps: accepted });
   // Whatever was built after a loss may lack its ground, so no report is judged until that is settled.
   if (turn.state.losses.length === 0) {

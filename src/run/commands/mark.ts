@@ -44,7 +44,7 @@ function markDone(turn: Turn, ids: string[], reason: string): void {
 /** A person's word for a task. What they changed is not known, so the task's own files are watched for loss. */
 function receiptFor(scene: Scene, id: string, reason: string, since: number): Receipt {
   const { state, tree } = scene;
-  const { hash, writes } = scene.live.get(id)!;
+  const { textHash: hash, writes } = scene.live.get(id)!;
   const earlier = state.receipts[id];
   const lost = state.losses.filter(({ task }) => task === id).map(({ path }) => path);
   const files = earlier?.files ?? [...new Set([...(state.setbacks[id]?.files ?? []), ...writes])];

@@ -3,10 +3,10 @@ import { endIfOver, giveBack, isOvertaken } from '../closing.ts';
 import { type Decision, decide } from '../decide.ts';
 import { type Flight, flightOf, lookAtReports, type ReportFiles } from '../flight.ts';
 import { lastWords } from '../last-words.ts';
-import { acceptLosses, usersEdits } from '../losses.ts';
+import { usersEdits } from '../losses.ts';
 import { mayTryAgain } from '../mending.ts';
 import { type PlannedScene, timeOf } from '../scene.ts';
-import { FRESH_LANE, type Lane, type Loss, openLanes } from '../state.ts';
+import { FRESH_LANE, type Lane, type Loss, openLanes, readsAs } from '../state.ts';
 import { absentPaths, heldTasks } from '../steps.ts';
 import type { Turn } from '../turn.ts';
 import type { Launch } from '../upcoming.ts';
@@ -51,11 +51,11 @@ export function onNext(given: Turn, command: NextCommand): Next & { givenUp: Los
 
 function takeStock(turn: Turn, accept: boolean): Loss[] {
   turn.look();
-  const givenUp = accept ? acceptLosses(turn) : [];
+  const givenUp = accept ? turn.acceptLosses() : [];
   const { receipts, doubted, losses, written } = turn.state;
   // With no work lost, a box that is open again was cleared on purpose. A written task counts only for the text that it had.
   const isCleared = (id: string) =>
-    written.includes(id) ? turn.live.get(id)?.hash !== receipts[id]!.hash : turn.live.get(id)?.done === false;
+    written.includes(id) ? !readsAs(turn.live, id, receipts[id]!.hash) : turn.live.get(id)?.done === false;
   const cleared = Object.keys({ ...receipts, ...doubted }).filter(isCleared);
   if (losses.length === 0 && cleared.length > 0) turn.apply({ type: 'cleared', ids: cleared });
   settleChecks(turn);
