@@ -125,5 +125,5 @@ export function portfolioProblem(graph: Graph, agents: number, objective: Object
 /** The same problem with hand-overs, and with the default cap on a launch where an agent has none. */
 export function withHandovers(problem: Problem, cost = 10, cap = 40): Problem {
   const agents = problem.agents.map((agent) => (agent.maxTasks < Infinity ? agent : { ...agent, maxTasks: cap }));
-  return { ...problem, agents, handovers: { cost, areas: problem.tokens.map(() => 0) } };
+  return { ...problem, agents, handovers: { cost } };
 }

@@ -1,12 +1,11 @@
 // Measures the solver alone, in process:
 //   npx tsx bench/solver.ts [--handovers] [--ablate] [--overhead N] [--steps N] [--verbose] [suite or path ...]
 // A path is a task list, a JSON list of { name, effort, edges, workers? }, or a folder of those.
-// --ablate solves each graph again without GLPK, and counts where the plan or the bound is then worse.
+// --ablate solves each graph again without GLPK, without the search, and with only the heuristic's first tries.
 import { parseArgs } from 'node:util';
 import { planFaults } from '../src/solve/check.ts';
 import type { Problem, SolveOptions } from '../src/solve/problem.ts';
-import { quickTime } from '../src/solve/quick.ts';
-import { solve } from '../src/solve/solve.ts';
+import { quickSolve, solve } from '../src/solve/solve.ts';
 import { withHandovers } from './graphs.ts';
 import { casesAt, SUITES } from './solver-cases.ts';
 
@@ -22,6 +21,7 @@ const { values, positionals } = parseArgs({
   },
 });
 const steps = values.steps === undefined ? undefined : Number(values.steps);
+const ABLATIONS = values.ablate ? (['glpk', 'search', 'beam'] as const) : [];
 
 async function run(problem: Problem, options: SolveOptions) {
   const start = process.cpuUsage();
@@ -36,8 +36,9 @@ async function run(problem: Problem, options: SolveOptions) {
 
 async function measure(problem: Problem) {
   const result = await run(problem, { steps });
-  const without = values.ablate ? await run(problem, { steps, glpk: false }) : result;
-  return { ...result, without, quick: quickTime(problem) / result.time };
+  const ablated = [];
+  for (const without of ABLATIONS) ablated.push(await run(problem, { steps, without }));
+  return { ...result, ablated, quick: quickSolve(problem).time / result.time };
 }
 
 type Row = Awaited<ReturnType<typeof measure>>;
@@ -57,18 +58,17 @@ function summary(rows: Row[]): string {
     `quick over final p50 ${at((row) => row.quick, 0.5)} p90 ${at((row) => row.quick, 0.9)}`,
     `CPU ms p50 ${at((row) => row.ms, 0.5, 0)} p90 ${at((row) => row.ms, 0.9, 0)}`,
   ].join(', ');
-  if (!values.ablate) return figures;
-  const worsePlan = (row: Row) => row.without.value > row.value;
-  const worseBound = (row: Row) => row.without.lowerBound < row.lowerBound;
-  const ablation = [
-    `plan or bound worse ${count((row) => worsePlan(row) || worseBound(row))}`,
-    `plan worse ${count(worsePlan)} better ${count((row) => row.without.value < row.value)}`,
-    `bound worse ${count(worseBound)} better ${count((row) => row.without.lowerBound > row.lowerBound)}`,
-    `more launches ${count((row) => row.without.launches > row.launches)}`,
-    `proved ${count((row) => row.without.gap === 1)}`,
-    `gap p90 ${at((row) => row.without.gap, 0.9)}`,
-  ];
-  return `${figures}\n  without GLPK: ${ablation.join(', ')}`;
+  const ablations = ABLATIONS.map((method, index) => {
+    const other = (row: Row) => row.ablated[index]!;
+    const changes = [
+      `proved ${count((row) => other(row).gap === 1)}`,
+      `plan worse ${count((row) => other(row).value > row.value)}`,
+      `by at most ${at((row) => other(row).value / row.value, 1)}`,
+      `bound worse ${count((row) => other(row).lowerBound < row.lowerBound)}`,
+    ];
+    return `\n  without ${method}: ${changes.join(', ')}`;
+  });
+  return figures + ablations.join('');
 }
 
 for (const suite of positionals.length > 0 ? positionals : Object.keys(SUITES)) {

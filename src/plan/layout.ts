@@ -1,28 +1,30 @@
 import { planFaults } from '../solve/check.ts';
 import { sum } from '../solve/numbers.ts';
 import type { Problem, Solution } from '../solve/problem.ts';
-import { type Forecast, forecast } from './forecast.ts';
+import { expectedSpeedup } from './forecast.ts';
 import { durationOf, effortsOf, type PlacedLane } from './lanes.ts';
 import { WORTHWHILE } from './schedule.ts';
 import { stagesOf } from './stages.ts';
 import { canDo } from './team.ts';
 import { problemsOf, type Workload } from './workload.ts';
 
-/** `share` is the stage's part of all the tasks. */
+/** `share` is the fraction of all the tasks that the problem has. */
 export type Solver = (problem: Problem, share: number) => Solution | Promise<Solution>;
 
 /** The rounds of a plan, the one in flight first. */
-export interface Layout extends Omit<Solution, 'rounds'>, Forecast {
+export interface Layout extends Omit<Solution, 'rounds'> {
   rounds: PlacedLane[][];
+  /** The speed-up when estimates are off. */
+  expected: number;
   /** The expected speed-up of several lanes, if one was chosen instead. */
   declined?: number;
   faults: string[];
 }
 
-/** Solves the stages. With hand-overs, a team that gains too little gives way to its best agent alone. */
-export async function layOut(workload: Workload, solver: Solver, runs?: number): Promise<Layout> {
+/** Solves the parts. With hand-overs, a team that gains too little gives way to its best agent, with that agent's bound. */
+export async function layOut(workload: Workload, solver: Solver): Promise<Layout> {
   const { settings, team, estimates, open, flight } = workload;
-  const together = await solveStages(workload, solver, runs);
+  const together = await solveParts(workload, solver);
   const [best] = team
     .filter((agent) => open.every((task) => canDo(agent, estimates[task]!)))
     .sort((a, b) => b.speed_factor - a.speed_factor || (b.kappa ?? 1e9) - (a.kappa ?? 1e9));
@@ -31,33 +33,31 @@ export async function layOut(workload: Workload, solver: Solver, runs?: number):
   const shared = together.rounds.some((lanes) => lanes.length > 1 && lanes !== flight.lanes);
   if (!free || !shared || !best || together.expected >= WORTHWHILE * best.speed_factor) return together;
 
-  const alone = await solveStages({ ...workload, team: [best] }, solver, runs);
+  const alone = await solveParts({ ...workload, team: [best] }, solver);
   // Where small caps or many pauses make one lane slow, the team's gain is over that.
   const slowed = alone.expected * WORTHWHILE < best.speed_factor;
   if (slowed && together.expected >= alone.expected * WORTHWHILE) return together;
   return {
     ...alone,
-    // The bound stays that of the whole team, so the plan is OPTIMAL only if no team is faster.
-    lowerBound: together.lowerBound,
     declined: together.expected,
     log: [
       ...together.log,
       `That plan is expected to give ${together.expected}×, so ${best.id} works alone:`,
       ...alone.log,
     ],
-    warnings: together.warnings,
+    warnings: oneOfEach([...together.warnings, ...alone.warnings]),
   };
 }
 
-async function solveStages(workload: Workload, solver: Solver, runs: number | undefined): Promise<Layout> {
+async function solveParts(workload: Workload, solver: Solver): Promise<Layout> {
   const { settings, team, estimates, open, flight } = workload;
-  const stages = stagesOf(workload);
-  const problems = problemsOf(workload, stages);
+  const parts = stagesOf(workload);
+  const problems = problemsOf(workload, parts);
   const solutions: Solution[] = [];
   for (const problem of problems) solutions.push(await solver(problem, problem.tokens.length / open.length));
 
   const solved = solutions.flatMap(({ rounds }, at) => {
-    const placed = (tasks: number[]) => tasks.map((task) => stages[at]![task]!);
+    const placed = (tasks: number[]) => tasks.map((task) => parts[at]![task]!);
     return rounds.map((lanes) =>
       lanes.map(({ agent, tasks, steps }) => ({
         agent: team[agent]!,
@@ -72,7 +72,6 @@ async function solveStages(workload: Workload, solver: Solver, runs: number | un
   const efforts = effortsOf(running, estimates, settings.token_unit);
   const fixed = sum(running.map((lanes) => durationOf(lanes, efforts) + settings.round_overhead));
   const objectives = solutions.flatMap((solution) => solution.objective ?? []);
-  const warnings = solutions.flatMap((solution) => solution.warnings);
   return {
     rounds,
     time: fixed + sum(solutions.map((solution) => solution.time)),
@@ -84,11 +83,11 @@ async function solveStages(workload: Workload, solver: Solver, runs: number | un
             lowerBound: sum(objectives.map(({ lowerBound }) => lowerBound)),
           }
         : undefined,
-    ...forecast(workload, rounds, runs),
-    log: solutions.flatMap(({ log }, at) =>
-      stages.length > 1 ? [`Part ${at + 1} of ${stages.length}:`, ...log] : log,
-    ),
-    warnings: [...new Map(warnings.map((warning) => [warning.code, warning])).values()],
+    expected: expectedSpeedup(workload, rounds),
+    log: solutions.flatMap(({ log }, at) => (parts.length > 1 ? [`Part ${at + 1} of ${parts.length}:`, ...log] : log)),
+    warnings: oneOfEach(solutions.flatMap((solution) => solution.warnings)),
     faults: solutions.flatMap((solution, at) => planFaults(problems[at]!, solution)),
   };
 }
+
+const oneOfEach = (warnings: Solution['warnings']) => [...new Map(warnings.map((one) => [one.code, one])).values()];

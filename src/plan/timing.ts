@@ -10,7 +10,7 @@ export interface Timing {
   /**
    * first: nothing is before it. need: it waits for `after`. person: `after` is work for a person. busy: its subagent
    * does `after` first. step: a task that is given out with it waits for `after`.
-   * checkpoint: an earlier story is finished first. full: an earlier round has no room for it.
+   * checkpoint: an earlier story is finished first. full: an earlier round or stage has no room for it.
    */
   held_by: 'first' | 'need' | 'person' | 'busy' | 'step' | 'checkpoint' | 'full';
   after: string | null;
@@ -44,7 +44,7 @@ export function timingOf(schedule: Schedule, id: string): Timing | undefined {
   // Its step may begin late for the sake of a later task in it.
   const awaited = lane.steps?.[0]?.waits_for.at(-1);
   if (awaited) return timing('step', awaited);
-  if (round === rounds[0]) return timing('first');
+  if (round === rounds[0]) return timing(lane.steps?.[0]?.start ? 'full' : 'first');
   return timing(
     settings.checkpoints && schedule.stories?.some((story) => story.round === round.round - 1) ? 'checkpoint' : 'full',
   );

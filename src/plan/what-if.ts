@@ -1,22 +1,12 @@
 import { noReview, type Review } from '../review/review.ts';
 import { MAX_WORKERS } from '../settings/schema.ts';
-import { sum } from '../solve/numbers.ts';
-import { quickSolve } from '../solve/quick.ts';
+import { quickSolve } from '../solve/solve.ts';
 import { type Layout, layOut, type Solver } from './layout.ts';
 import type { Schedule } from './schedule.ts';
 import { canDo, teamOf } from './team.ts';
 import { type Inputs, type Workload, workloadOf } from './workload.ts';
 
-/** Simulated runs for a figure that is only a hint. */
-const QUICK_RUNS = 7;
-
-/** A quick plan. Its few runs are set against the same runs of the real plan, so that their luck cancels out. */
-async function quickly(workload: Workload, now: Layout): Promise<Layout> {
-  const other = await layOut(workload, quickSolve, QUICK_RUNS);
-  if (other.rounds.every((lanes) => lanes.length === 1) || other.runs.length > now.runs.length) return other;
-  const gain = sum(other.runs) / sum(now.runs.slice(0, other.runs.length));
-  return { ...other, expected: Number((now.expected * gain).toFixed(3)) };
-}
+const quickly = (workload: Workload) => layOut(workload, quickSolve);
 
 /** What one worker fewer and one more would give. */
 export async function otherTeams(workload: Workload, now: Layout) {
@@ -24,7 +14,7 @@ export async function otherTeams(workload: Workload, now: Layout) {
   const sizes = settings.agents.length > 0 || open.length === 0 ? [] : [settings.workers - 1, settings.workers + 1];
   const teams = [];
   for (const workers of sizes.filter((size) => size >= 1 && size <= MAX_WORKERS)) {
-    const other = await quickly({ ...workload, team: teamOf({ ...settings, workers }) }, now);
+    const other = await quickly({ ...workload, team: teamOf({ ...settings, workers }) });
     const widest = Math.max(...[now, other].flatMap(({ rounds }) => rounds.map((lanes) => lanes.length)));
     // A worker that neither plan uses changes nothing, whatever a shorter search finds.
     const { expected, rounds, time } = widest <= Math.min(workers, settings.workers) ? now : other;
@@ -62,8 +52,7 @@ export async function reviewFigures(
     figures.unreviewed_speedup = without?.expected;
   }
   if (reviewed < pending.length && settings.ordering === 'cautious') {
-    const loose =
-      (await variant({ settings: { ...settings, ordering: 'loose' } }, (other) => quickly(other, now))) ?? now;
+    const loose = (await variant({ settings: { ...settings, ordering: 'loose' } }, quickly)) ?? now;
     figures.likely_makespan = Math.min(loose.time, now.time);
     figures.likely_speedup = Math.max(loose.expected, now.expected);
   }

@@ -10,7 +10,7 @@ export interface Agent {
 }
 
 export type Objective =
-  /** Time, then launches, then balance. */
+  /** Time, then launches. */
   | { kind: 'lexicographic' }
   /** makespanWeight × time + the heaviest load of one agent over all rounds. */
   | { kind: 'weighted'; makespanWeight: number }
@@ -26,18 +26,13 @@ export interface Problem {
   agents: readonly Agent[];
   roundOverhead: number;
   objective: Objective;
-  /** With this, a lane may wait for another inside a round. */
-  handovers?: {
-    /** What each step costs. */
-    cost: number;
-    /** For each task, a number for its part of the tree. Ties go to lanes that keep to one. */
-    areas: readonly number[];
-  };
+  /** With this, a round has many stages, each at this cost. Without it, a round is one stage. */
+  handovers?: { cost: number };
   /** For each task, its phase and priority as one number. Among equally fast plans, the lower go first. */
   ranks?: readonly number[];
 }
 
-/** Tasks that a lane is given at once. It begins when all that they need from other lanes has ended. */
+/** A lane's part of one stage. It begins when the stage before has ended. */
 export interface Step {
   tasks: number[];
   /** From the start of the round's work. `end` is `start` plus the hand-over cost plus the tasks' durations. */
@@ -61,8 +56,8 @@ export interface SolveOptions {
   timeLimit?: number;
   /** Search steps to spend, in place of the default or of what `timeLimit` buys. */
   steps?: number;
-  /** False leaves GLPK out, to measure what it adds. */
-  glpk?: boolean;
+  /** Leaves one method out, to measure what it adds. */
+  without?: 'glpk' | 'search' | 'beam';
   /** Called now and then during long searches with the best time and bound so far. */
   onProgress?: Progress;
 }
@@ -71,7 +66,7 @@ export interface Solution {
   rounds: Lane[][];
   /** Σ over rounds of the longest lane, or the last step's end, plus the round overhead. */
   time: number;
-  /** No plan, with any number of rounds, takes less time. */
+  /** No plan, with any number of stages, takes less time. */
   lowerBound: number;
   /**
    * For objectives that may trade time away (`weighted`, and `cost_aware` with a weight): the plan's value and a
@@ -83,6 +78,3 @@ export interface Solution {
   /** The solver failed, or the clock fired. The plan is valid all the same. */
   warnings: { code: string; message: string }[];
 }
-
-/** What a search hands back. */
-export type Finding = Omit<Solution, 'warnings'>;

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Board, BoardLane, BoardTask } from '../../src/dispatch/board.ts';
 import { nextStep } from '../../src/dispatch/next-step.ts';
-import { play } from '../../src/dispatch/play.ts';
+import { play } from './play.ts';
 
 const task = (needs: number[] = [], ...files: string[]): BoardTask => ({ needs, effort: 35, tokens: 3500, files });
 const lane = (planned: number[], rest: Partial<BoardLane> = {}): BoardLane => ({
@@ -47,9 +47,15 @@ describe('a step', () => {
     expect(ask(board(tasks, lane([0, 1], { known: ['a.ts'] }), lane([2], { state: 'unstarted' })))).toEqual([0, 1, 2]);
   });
 
-  test('is long while the others have plenty, and stays in its half of the tree', () => {
+  test('goes past a task that another lane needs only later', () => {
+    const tasks = [task(), task(), task(), task(), task([0])];
+    expect(ask(board(tasks, lane([0, 1]), lane([2, 3, 4])))).toEqual([0, 1]);
+    expect(ask(board(tasks, lane([0, 1, 2, 3]), lane([4])))).toEqual([0]);
+  });
+
+  test('follows the plan while the others have work of their own', () => {
     const tasks = upTo(16).map((at) => task([], `${at < 4 ? 'web' : 'api'}/${at}.ts`));
-    expect(ask(board(tasks, lane(upTo(4)), lane(upTo(16).slice(4)))).slice(0, 4)).toEqual(upTo(4));
+    expect(ask(board(tasks, lane(upTo(4)), lane(upTo(16).slice(4))))).toEqual(upTo(4));
   });
 });
 
@@ -57,9 +63,13 @@ describe('a lane with nothing ready', () => {
   const tasks = [task([], 'api/a.ts'), task([], 'api/b.ts'), task([], 'web/ui/c.ts')];
   const owner = working([0], [1, 2]);
 
-  test('takes what is nearest to what it knows', () => {
-    expect(ask(board(tasks, lane([], { known: ['web/d.ts'] }), owner))[0]).toBe(2);
-    expect(ask(board(tasks, lane([], { known: ['api/d.ts'] }), owner))[0]).toBe(1);
+  test('takes the task of another that has the longest chain after it', () => {
+    expect(ask(board([...tasks, task([2]), task([2])], lane([]), working([0], [1, 2, 3, 4])))).toEqual([2]);
+  });
+
+  test('takes no more than its share', () => {
+    const many = upTo(9).map(() => task());
+    expect(ask(board(many, lane([]), working([0], upTo(9).slice(1))))).toEqual([1, 2, 3, 4]);
   });
 
   test('leaves what is held, beyond its skills, quicker with its owner, or planned by price', () => {

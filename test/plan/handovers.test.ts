@@ -35,9 +35,9 @@ test.each([
 describe('a team that gains under 1.2×', () => {
   const pair = list('T001 [P] Create docs/a.md', 'T002 [P] Create src/b.ts');
 
-  test('gives way to one lane, which is not called optimal', async () => {
+  test('gives way to one lane, with the bound of one lane', async () => {
     const { status, stats } = await planWith(pair, ON);
-    expect([status, stats.launches, stats.barrier_makespan, stats.lower_bound]).toEqual(['FEASIBLE', 1, 180, 145]);
+    expect([status, stats.launches, stats.barrier_makespan, stats.lower_bound]).toEqual(['OPTIMAL', 1, 180, 180]);
     expect(stats.declined_speedup).toBeLessThan(1.2);
   });
 

@@ -1,34 +1,32 @@
-import { describe, expect, test } from 'vitest';
-import { disagreements } from './disagreements.ts';
-import { handoverDisagreements, middlingDisagreements, smallHandoverProblem } from './handover-disagreements.ts';
-import { OBJECTIVES, smallPortfolio, smallWorkerProblem } from './small-problems.ts';
+import { expect, test } from 'vitest';
+import { narrowGraph, workerProblem } from '../../bench/graphs.ts';
+import { solve } from '../../src/solve/solve.ts';
+import { bruteForce } from './brute-force.ts';
+import { disagreements, searchAlone } from './disagreements.ts';
+import { OBJECTIVES, smallPortfolio, smallProblem } from './small-problems.ts';
 
 // bench/solver-brute-force.ts runs the same comparison on thousands of larger problems.
-describe('the optimum, the bound and the tie-breaks agree with brute force', () => {
-  test('for identical workers', async () => {
-    for (let seed = 0; seed < 150; seed++) {
-      expect(await disagreements(smallWorkerProblem(seed, 8)), `seed ${seed}`).toEqual([]);
-    }
-  });
-
-  test.each(OBJECTIVES.map((objective, index) => ({ objective, index })))(
-    'for portfolios under $objective',
-    async ({ objective, index }) => {
-      for (let seed = 100 * index; seed < 100 * index + 15; seed++) {
-        expect(await disagreements(smallPortfolio(seed, 6, objective)), `seed ${seed}`).toEqual([]);
-      }
-    },
-  );
+test('plans, bounds and proofs agree with brute force, under caps, portfolios, objectives and hand-overs', async () => {
+  for (let seed = 0; seed < 250; seed++) expect(await disagreements(smallProblem(seed, 8)), `seed ${seed}`).toEqual([]);
 });
 
-describe('with hand-overs', () => {
-  test('the optimum and every bound agree with brute force, under caps, portfolios and all objectives', async () => {
-    for (let seed = 0; seed < 120; seed++) {
-      expect(await handoverDisagreements(smallHandoverProblem(seed, 6)), `seed ${seed}`).toEqual([]);
+test.each(OBJECTIVES)(
+  'GLPK finds and proves the best plain rounds of a small portfolio under %o',
+  async (objective) => {
+    for (let seed = 0; seed < 12; seed++) {
+      const given = smallPortfolio(seed, 4, objective);
+      const problem = { ...given, agents: given.agents.slice(0, 3) };
+      const { time, lowerBound, objective: traded } = await solve(problem, { without: 'beam' });
+      const best = expect.closeTo(bruteForce(problem), 2);
+      expect(traded ?? { value: time, lowerBound }, `seed ${seed}`).toEqual({ value: best, lowerBound: best });
     }
-  });
+  },
+);
 
-  test('on larger graphs, no bound lies above a plan', async () => {
-    for (let seed = 0; seed < 40; seed++) expect(await middlingDisagreements(seed), `seed ${seed}`).toEqual([]);
-  });
+test('beyond the reach of brute force, the search on the whole graph agrees with its blocks', async () => {
+  for (let seed = 0; seed < 6; seed++) {
+    const problem = workerProblem(narrowGraph(34 + seed, seed), 2 + (seed % 2));
+    const time = searchAlone(problem);
+    expect(await solve(problem), `seed ${seed}`).toMatchObject({ time, lowerBound: time });
+  }
 });

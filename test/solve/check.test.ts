@@ -59,7 +59,7 @@ function stepFaults(time: number, ...lanes: [agent: number, ...steps: [number[],
     steps: steps.map(([tasks, start, end]) => ({ tasks, start, end })),
   }));
   const solution = { rounds: [round], time, lowerBound: 0, log: [], warnings: [] };
-  return planFaults({ ...problem, handovers: { cost: 2, areas: [0, 0, 0] } }, solution);
+  return planFaults({ ...problem, handovers: { cost: 2 } }, solution);
 }
 
 test('with hand-overs, a lane may wait for another, but only for the end of its step', () => {

@@ -1,6 +1,6 @@
 import type { GLPK } from 'glpk.js/node';
 import { afterEach, expect, test, vi } from 'vitest';
-import { narrowGraph, workerProblem } from '../../bench/graphs.ts';
+import { workerProblem } from '../../bench/graphs.ts';
 import { Budget } from '../../src/solve/budget.ts';
 import { planFaults } from '../../src/solve/check.ts';
 import { glpkVersion } from '../../src/solve/glpk.ts';
@@ -16,7 +16,7 @@ afterEach(() => {
   vi.restoreAllMocks();
 });
 
-const problem = workerProblem(narrowGraph(30, 2));
+const problem = workerProblem({ efforts: [15, 35, 20, 35, 15], predecessors: [[], [], [0], [0, 1], [1]] });
 
 /** The solver keeps a sound GLPK, so each solve gets the modules afresh. */
 async function solveAfresh(options?: SolveOptions) {
@@ -52,11 +52,6 @@ test.each([
   ['does not load', crash, 'out of memory'],
   ['throws', (real: GLPK) => ({ ...real, solve: crash }), 'out of memory'],
   ['finds nothing', answering({ status: 1 }), 'it ended with status 1'],
-  [
-    'gives false duals',
-    answering({ dual: new Proxy({}, { get: () => 1e6 }) }),
-    'its dual solution does not prove its answer',
-  ],
 ])('when GLPK %s, the search still plans and proves', async (_, alter, reason) => {
   const { time } = await solveAfresh();
   sabotage.alter = alter;

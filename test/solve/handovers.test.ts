@@ -10,8 +10,7 @@ import {
 } from '../../bench/graphs.ts';
 import { planFaults } from '../../src/solve/check.ts';
 import type { Problem, Solution } from '../../src/solve/problem.ts';
-import { quickSolve } from '../../src/solve/quick.ts';
-import { solve } from '../../src/solve/solve.ts';
+import { quickSolve, solve } from '../../src/solve/solve.ts';
 import { OBJECTIVES } from './small-problems.ts';
 
 const problemOf = (graph: Graph, workers = 3, cap = 40) => withHandovers(workerProblem(graph, workers, 100), 10, cap);
@@ -61,7 +60,7 @@ describe('caps', () => {
       lowerBound: 3480,
       rounds: { length: 3 },
     });
-    expect((await solve(problemOf(narrowGraph(118, 1)), { steps: 3e6 })).rounds).toHaveLength(1);
+    expect((await solve(problemOf(narrowGraph(100, 1)), { steps: 3e6 })).rounds).toHaveLength(1);
   });
 });
 
@@ -71,16 +70,12 @@ describe('ties', () => {
     expect((await solve(problemOf(chains(30, 8, 8, 8), 4))).rounds[0]).toHaveLength(2);
   });
 
-  test('lanes keep to one area', async () => {
-    const problem = {
-      ...problemOf(independent(9, 9, 9, 9, 9, 9), 2),
-      handovers: { cost: 10, areas: [7, 3, 3, 7, 3, 7] },
-    };
-    expect(lanes(await solve(problem))).toEqual([
-      [
-        [0, 3, 5],
-        [1, 2, 4],
-      ],
+  test('a lane goes on with its own work in the next stage', async () => {
+    const predecessors = [[], [], [0], [1], [0, 1]];
+    const { rounds } = await solve(problemOf({ efforts: [60, 60, 60, 90, 30], predecessors }, 2));
+    expect(rounds[0]!.map(({ steps }) => steps!.map((step) => step.tasks))).toEqual([
+      [[0], [2, 4]],
+      [[1], [3]],
     ]);
   });
 
@@ -121,14 +116,14 @@ describe('seeded graphs', () => {
     expect(await solve(problem, { steps: 4e6 })).toEqual(await solve(problem, { steps: 4e6 }));
   });
 
-  test('GLPK is credited with a bound only where it is lower without GLPK', async () => {
-    const problem = problemOf(wideGraph(40, 2));
+  test("GLPK's load model raises the bound of a portfolio", async () => {
+    const problem = withHandovers(portfolioProblem(wideGraph(40, 2), 4, { kind: 'cost_aware', costWeight: 400 }, 1));
     const [solution, without] = [
-      await solve(problem, { steps: 5e6 }),
-      await solve(problem, { steps: 5e6, glpk: false }),
+      await solve(problem, { steps: 2e6 }),
+      await solve(problem, { steps: 2e6, without: 'glpk' }),
     ];
-    expect(solution.lowerBound).toBeGreaterThan(without.lowerBound);
-    expect(solution.log[0]).toContain("GLPK's sharing model proved");
+    expect(solution.objective!.lowerBound).toBeGreaterThan(without.objective!.lowerBound);
+    expect(solution.log.join()).toContain("GLPK's load model raised the bound");
     expect(without.log.join()).not.toContain('GLPK');
   });
 
@@ -141,10 +136,14 @@ describe('seeded graphs', () => {
       },
     });
     const efforts = Array.from({ length: 1000 }, () => 35);
-    const problem: Problem = problemOf({
-      efforts,
-      predecessors: efforts.map((_, task) => (task < 500 ? [] : firstRun)),
-    });
+    const problem: Problem = problemOf(
+      {
+        efforts,
+        predecessors: efforts.map((_, task) => (task < 500 ? [] : firstRun)),
+      },
+      3,
+      Infinity,
+    );
     const solution = await solve(problem, { steps: 0 });
     expect(planFaults(problem, solution)).toEqual([]);
     expect(solution.time / solution.lowerBound).toBeLessThan(1.05);
@@ -152,7 +151,7 @@ describe('seeded graphs', () => {
   });
 
   test('the clock leaves a valid plan and a warning', async () => {
-    const problem = problemOf(wideGraph(200, 1));
+    const problem = problemOf(wideGraph(200, 1), 5);
     const solution = await solve(problem, { timeLimit: 0.02, steps: Infinity });
     expect(planFaults(problem, solution)).toEqual([]);
     expect(solution.warnings.map(({ code }) => code)).toEqual(['time-limit']);

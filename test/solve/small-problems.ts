@@ -61,3 +61,15 @@ export function smallPortfolio(seed: number, maxSize: number, objective: Objecti
   }
   return { ...workerProblem(graph, 1, pick(random, [0, 3, 10, 50])), agents, objective };
 }
+
+/** Workers or a portfolio under some objective, half of them with hand-overs. */
+export function smallProblem(seed: number, maxSize: number): Problem {
+  const random = seededRandom(-seed);
+  const handovers = pick(random, [undefined, { cost: pick(random, [0, 3, 10, 60]) }]);
+  const size = handovers ? maxSize - 1 : maxSize;
+  const isPortfolio = random() < 0.5;
+  const problem = isPortfolio
+    ? smallPortfolio(seed, size - 2, pick(random, OBJECTIVES))
+    : smallWorkerProblem(seed, size);
+  return { ...problem, handovers };
+}

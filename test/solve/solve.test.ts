@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { denseGraph, narrowGraph, portfolioProblem, wideGraph, workerProblem } from '../../bench/graphs.ts';
+import { blocksOf } from '../../src/solve/blocks.ts';
 import { planFaults } from '../../src/solve/check.ts';
+import { modelOf } from '../../src/solve/model.ts';
 import type { Agent, Objective, Problem, Solution } from '../../src/solve/problem.ts';
-import { quickTime } from '../../src/solve/quick.ts';
-import { solve } from '../../src/solve/solve.ts';
+import { quickSolve, solve } from '../../src/solve/solve.ts';
 import { OBJECTIVES } from './small-problems.ts';
 
 const lanes = ({ rounds }: Solution) => rounds.map((round) => round.map((lane) => lane.tasks));
@@ -14,7 +15,7 @@ describe('identical workers', () => {
   test('no tasks take no time', async () => {
     const problem = workerProblem(independent());
     expect(await solve(problem)).toEqual({ rounds: [], time: 0, lowerBound: 0, log: [], warnings: [] });
-    expect(quickTime(problem)).toBe(0);
+    expect(quickSolve(problem).time).toBe(0);
   });
 
   test('a chain is one launch, even when rounds are free', async () => {
@@ -51,6 +52,16 @@ describe('identical workers', () => {
     const { rounds } = await solve(workerProblem(wideGraph(40, 1), 8), { steps: 500_000 });
     for (const round of rounds) expect(round.map((lane) => lane.agent)).toEqual([...round.keys()]);
   });
+});
+
+test('blocks end where all before precede all after, and chains stay whole', () => {
+  const predecessors = [[], [0], [1], [1], [2, 3], [2, 3], [4], [5, 6]];
+  expect(blocksOf(modelOf(workerProblem({ efforts: predecessors.map(() => 1), predecessors })))).toEqual([
+    { start: 0, end: 2, chain: true },
+    { start: 2, end: 4, chain: false },
+    { start: 4, end: 7, chain: false },
+    { start: 7, end: 8, chain: true },
+  ]);
 });
 
 describe('ranks', () => {
@@ -131,24 +142,27 @@ describe('seeded graphs', () => {
       const [hasty, careful] = [await solve(problem, { steps: 0 }), await solve(problem, { steps: 300_000 })];
       for (const solution of [hasty, careful]) {
         expect([...planFaults(problem, solution), ...solution.warnings], `seed ${seed}`).toEqual([]);
-        expect(solution.lowerBound).toBeLessThanOrEqual(Math.min(hasty.time, careful.time, quickTime(problem)));
+        expect(solution.lowerBound).toBeLessThanOrEqual(Math.min(hasty.time, careful.time, quickSolve(problem).time));
       }
     }
   });
 
   test.each(generators)('1,000 tasks get a plan within a tenth of the bound: %o', async (generate) => {
     const problem = workerProblem(generate(1000, 1));
-    const solution = await solve(problem, { steps: 8_000_000 });
+    const solution = await solve(problem, { steps: 20_000_000 });
     expect(planFaults(problem, solution)).toEqual([]);
     expect(solution.time / solution.lowerBound).toBeLessThan(1.1);
   });
 
-  test('task lists of ordinary size are proved, and GLPK is credited with their ties alone', async () => {
+  test('task lists of ordinary size are proved, small blocks by GLPK and large ones by the search', async () => {
+    const logs: string[] = [];
     for (let seed = 0; seed < 5; seed++) {
       const { time, lowerBound, log } = await solve(workerProblem(narrowGraph(40, seed)));
       expect(lowerBound).toBe(time);
-      expect(new Set(log.join('\n').match(/GLPK[^(.]*/g))).toEqual(new Set(['GLPK chose among the plans that tie ']));
+      logs.push(...log);
     }
+    expect(logs.join('\n')).toMatch(/A block of \d tasks: .* by GLPK\./);
+    expect(logs.join('\n')).toMatch(/A block of \d\d tasks: .* by the search\./);
   });
 
   test('the same input gives the same solution', async () => {

@@ -1,6 +1,6 @@
-import type { Board, BoardLane } from './board.ts';
-import { perList } from './graph.ts';
-import { nextStep } from './next-step.ts';
+import type { Board, BoardLane } from '../../src/dispatch/board.ts';
+import { perList } from '../../src/dispatch/graph.ts';
+import { nextStep } from '../../src/dispatch/next-step.ts';
 
 export interface Played {
   /** From the launch to the last step's end. */

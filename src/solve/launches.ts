@@ -1,0 +1,98 @@
+import type { Budget } from './budget.ts';
+import { Filler, type Usage, unused } from './filler.ts';
+import type { Model } from './model.ts';
+import { isBetter, sum } from './numbers.ts';
+import { better, lengthOf, type Plan, planOf, type Stage } from './stages.ts';
+
+/** Makes a plan of stages that may ignore the caps, with as few launches as it finds. */
+export function launched(model: Model, stages: Stage[], budget: Budget): Plan {
+  const filler = new Filler(model, budget);
+  const narrow = stages.map((stage) => narrowed(model, stage, filler));
+  return [narrow, stages]
+    .flatMap((some) => [false, true].map((early) => planOf(model, withinCaps(model, some, early))))
+    .reduce(better);
+}
+
+/** The same tasks in as few lanes as keep the stage as short, and evenly shared. */
+function narrowed(model: Model, stage: Stage, filler: Filler): Stage {
+  const lengths = stage.lanes.map((tasks, agent) => lengthOf(model, tasks, agent));
+  const busy = [...lengths.keys()].filter((agent) => stage.lanes[agent]!.length > 0);
+  if (busy.length === 1) return stage;
+  const tasks = stage.lanes.flat().sort((a, b) => model.chains[b]! - model.chains[a]! || model.byRank(a, b));
+  const length = Math.max(...lengths);
+  busy.sort((a, b) => lengths[b]! - lengths[a]!);
+  filler.startFrom(tasks);
+  for (let size = Math.ceil(sum(lengths) / length); size <= busy.length; size++) {
+    const { lanes } = filler.fill(length, unused(model), 'soonest', busy.slice(0, size));
+    if (lanes.flat().length === tasks.length) return { ...stage, lanes };
+  }
+  return stage;
+}
+
+/**
+ * Gives each lane to an agent with room for it. What does not fit becomes another stage. With hand-overs, a new round
+ * opens when nothing fits any more, or, if `early`, as soon as a stage would be cut.
+ */
+function withinCaps(model: Model, stages: Stage[], early: boolean): Stage[] {
+  const doneBy: number[] = [];
+  const result: Stage[] = [];
+  let usage = unused(model);
+  for (const stage of stages) {
+    let wanted = stage.lanes.map((tasks) => tasks.toSorted(model.byRank));
+    while (wanted.some((tasks) => tasks.length > 0)) {
+      let share = shareOut(model, wanted, usage, doneBy);
+      const isStuck = early ? share.over.flat().length > 0 : share.lanes.flat().length === 0;
+      const opensRound = !model.problem.handovers || result.length === 0 || isStuck;
+      if (opensRound) {
+        usage = unused(model);
+        share = shareOut(model, wanted, usage, doneBy);
+      }
+      share.lanes.forEach((tasks, agent) => {
+        for (const task of tasks) {
+          doneBy[task] = agent;
+          usage[agent]!.tasks++;
+          usage[agent]!.tokens += model.problem.tokens[task]!;
+        }
+      });
+      result.push({ lanes: share.lanes, opensRound });
+      wanted = share.over;
+    }
+  }
+  return result;
+}
+
+/** Lets like agents swap their lanes. `over` is what is left of each lane. */
+function shareOut({ workers, weights, problem }: Model, wanted: number[][], usage: Usage[], doneBy: number[]) {
+  const lanes = workers.map((): number[] => []);
+  const over = workers.map((): number[] => []);
+  const free = new Set(workers.keys());
+  const owners = [...free].filter((agent) => wanted[agent]!.length > 0);
+  owners.sort((a, b) => wanted[a]![0]! - wanted[b]![0]!);
+  // Once the agents differ in the room that they have left, the fullest lane chooses first.
+  if (usage.some(({ tasks }) => tasks > 0)) owners.sort((a, b) => wanted[b]!.length - wanted[a]!.length);
+  for (const owner of owners) {
+    const tasks = wanted[owner]!;
+    const { maxTasks, maxTokens } = workers[owner]!;
+    const sources = problem.predecessors[tasks[0]!]!.map((need) => doneBy[need]);
+    // Where loads count, a swap would change the value.
+    const able = [...free].filter((agent) =>
+      weights.heaviest > 0 ? agent === owner : workers[agent] === workers[owner],
+    );
+    const offers = able.map((agent) => {
+      let { tasks: count, tokens } = usage[agent]!;
+      const misfit = tasks.findIndex((task) => {
+        tokens += problem.tokens[task]!;
+        return ++count > maxTasks || tokens > maxTokens;
+      });
+      const fitting = misfit < 0 ? tasks.length : misfit;
+      // An agent that is launched anyway comes first, and then one that goes on with its own work.
+      const isNew = usage[agent]!.tasks === 0;
+      return { agent, fitting, score: [-fitting, Number(isNew), Number(isNew || !sources.includes(agent))] };
+    });
+    const { agent, fitting } = offers.reduce((best, offer) => (isBetter(offer.score, best.score) ? offer : best));
+    free.delete(agent);
+    lanes[agent] = tasks.slice(0, fitting);
+    over[owner] = tasks.slice(fitting);
+  }
+  return { lanes, over };
+}

@@ -1,0 +1,75 @@
+import type { Model } from './model.ts';
+import { isBetter, sum } from './numbers.ts';
+import type { Lane } from './problem.ts';
+
+/** Lanes that run side by side and need nothing of each other. */
+export interface Stage {
+  /** The tasks of each agent. A list may be empty. */
+  lanes: number[][];
+  /** It begins a round: the agents are launched afresh, with their whole caps. Every plain stage does. */
+  opensRound: boolean;
+}
+
+export interface Plan {
+  stages: Stage[];
+  time: number;
+  /** What the objective minimises. */
+  value: number;
+  /** The value, then its tie-breaks. */
+  score: number[];
+}
+
+export const lengthOf = ({ workers }: Model, tasks: number[], agent: number) =>
+  tasks.reduce((length, task) => length + workers[agent]!.durations[task]!, 0);
+
+export function planOf(model: Model, stages: Stage[]): Plan {
+  const { workers, weights, problem } = model;
+  const loads = workers.map(() => 0);
+  const launched = new Set<number>();
+  let [time, cost, launches] = [0, 0, 0];
+  for (const { lanes, opensRound } of stages) {
+    if (opensRound) launched.clear();
+    const lengths = lanes.map((tasks, agent) => lengthOf(model, tasks, agent));
+    time += (opensRound ? model.roundPrice : 0) + model.stagePrice + Math.max(...lengths);
+    lanes.forEach((tasks, agent) => {
+      if (tasks.length === 0) return;
+      if (!launched.has(agent)) launches++;
+      launched.add(agent);
+      loads[agent]! += lengths[agent]!;
+      cost += sum(tasks.map((task) => problem.tokens[task]!)) * workers[agent]!.pricePerToken;
+    });
+  }
+  const value = weights.time * time + weights.cost * cost + weights.heaviest * Math.max(...loads);
+  return { stages, time, value, score: [value, time, cost, launches, stages.length] };
+}
+
+/** The first, unless the second is better. */
+export const better = (plan: Plan, other: Plan | undefined) =>
+  other && isBetter(other.score, plan.score) ? other : plan;
+
+/** The stages as rounds. With hand-overs, an agent's part of a stage is one step of its lane. */
+export function roundsOf(model: Model, stages: Stage[]): Lane[][] {
+  const rounds: Required<Lane>[][] = [];
+  let start = 0;
+  for (const { lanes, opensRound } of stages) {
+    if (opensRound) {
+      rounds.push(model.workers.map((_, agent) => ({ agent, tasks: [], steps: [] })));
+      start = 0;
+    }
+    const ends = lanes.map((tasks, agent) => start + model.stagePrice + lengthOf(model, tasks, agent));
+    lanes.forEach((tasks, agent) => {
+      if (tasks.length > 0)
+        rounds.at(-1)![agent]!.steps.push({ tasks: tasks.toSorted(model.byRank), start, end: ends[agent]! });
+    });
+    start = Math.max(...ends);
+  }
+  return rounds.map((lanes) =>
+    lanes
+      .filter(({ steps }) => steps.length > 0)
+      .map(({ agent, steps }) => ({
+        agent,
+        tasks: steps.flatMap((step) => step.tasks),
+        ...(model.problem.handovers && { steps }),
+      })),
+  );
+}
