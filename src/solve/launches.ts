@@ -4,12 +4,20 @@ import type { Model } from './model.ts';
 import { isBetter, sum } from './numbers.ts';
 import { better, lengthOf, type Plan, planOf, type Stage } from './stages.ts';
 
+/**
+ * Ways to live within the caps of a round with hand-overs. `spread`: the agent with the most room takes a lane, and not
+ * one that is launched anyway. `early`: a round opens as soon as a stage would be cut, and not once nothing fits.
+ */
+type Habit = { spread?: boolean; early?: boolean };
+const HABITS: Habit[] = [{}, { spread: true }, { spread: true, early: true }];
+
 /** Makes a plan of stages that may ignore the caps, with as few launches as it finds. */
 export function launched(model: Model, stages: Stage[], budget: Budget): Plan {
   const filler = new Filler(model, budget);
   const narrow = stages.map((stage) => narrowed(model, stage, filler));
+  const habits = model.capped && model.problem.handovers ? HABITS : HABITS.slice(0, 1);
   return [narrow, stages]
-    .flatMap((some) => [false, true].map((early) => planOf(model, withinCaps(model, some, early))))
+    .flatMap((some) => habits.map((habit) => planOf(model, withinCaps(model, some, habit))))
     .reduce(better);
 }
 
@@ -29,23 +37,20 @@ function narrowed(model: Model, stage: Stage, filler: Filler): Stage {
   return stage;
 }
 
-/**
- * Gives each lane to an agent with room for it. What does not fit becomes another stage. With hand-overs, a new round
- * opens when nothing fits any more, or, if `early`, as soon as a stage would be cut.
- */
-function withinCaps(model: Model, stages: Stage[], early: boolean): Stage[] {
+/** Gives each lane to an agent with room for it. What does not fit becomes another stage. */
+function withinCaps(model: Model, stages: Stage[], { spread, early }: Habit): Stage[] {
   const doneBy: number[] = [];
   const result: Stage[] = [];
   let usage = unused(model);
   for (const stage of stages) {
     let wanted = stage.lanes.map((tasks) => tasks.toSorted(model.byRank));
     while (wanted.some((tasks) => tasks.length > 0)) {
-      let share = shareOut(model, wanted, usage, doneBy);
+      let share = shareOut(model, wanted, usage, doneBy, spread);
       const isStuck = early ? share.over.flat().length > 0 : share.lanes.flat().length === 0;
       const opensRound = !model.problem.handovers || result.length === 0 || isStuck;
       if (opensRound) {
         usage = unused(model);
-        share = shareOut(model, wanted, usage, doneBy);
+        share = shareOut(model, wanted, usage, doneBy, spread);
       }
       share.lanes.forEach((tasks, agent) => {
         for (const task of tasks) {
@@ -62,7 +67,7 @@ function withinCaps(model: Model, stages: Stage[], early: boolean): Stage[] {
 }
 
 /** Lets like agents swap their lanes. `over` is what is left of each lane. */
-function shareOut({ workers, weights, problem }: Model, wanted: number[][], usage: Usage[], doneBy: number[]) {
+function shareOut({ workers, weights, problem }: Model, wanted: number[][], usage: Usage[], doneBy: number[], spread = false) {
   const lanes = workers.map((): number[] => []);
   const over = workers.map((): number[] => []);
   const free = new Set(workers.keys());
@@ -87,7 +92,7 @@ function shareOut({ workers, weights, problem }: Model, wanted: number[][], usag
       const fitting = misfit < 0 ? tasks.length : misfit;
       // An agent that is launched anyway comes first, and then one that goes on with its own work.
       const isNew = usage[agent]!.tasks === 0;
-      return { agent, fitting, score: [-fitting, Number(isNew), Number(isNew || !sources.includes(agent))] };
+      return { agent, fitting, score: [-fitting, spread ? usage[agent]!.tasks : Number(isNew), Number(isNew || !sources.includes(agent))] };
     });
     const { agent, fitting } = offers.reduce((best, offer) => (isBetter(offer.score, best.score) ? offer : best));
     free.delete(agent);

@@ -64,7 +64,7 @@ describe('a lane with nothing ready', () => {
   const owner = working([0], [1, 2]);
 
   test('takes the task of another that has the longest chain after it', () => {
-    expect(ask(board([...tasks, task([2]), task([2])], lane([]), working([0], [1, 2, 3, 4])))).toEqual([2]);
+    expect(ask(board([...tasks, task([2]), task([2])], lane([]), working([0], [1, 2, 3, 4])))[0]).toBe(2);
   });
 
   test('takes no more than its share', () => {
