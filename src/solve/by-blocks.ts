@@ -50,11 +50,11 @@ class Variant {
     return this.bound < this.plan.time;
   }
 
-  /** Works on plan and bound, for twice as long as the last time. */
-  improve(allowed: number, withGlpk: boolean): void {
+  /** Works on plan and bound, for twice as long as the last time, and at most until the budget reaches `lastStep`. */
+  improve(lastStep: number, withGlpk: boolean): void {
     const { model } = this;
     const { budget, glpk, without } = this.tools;
-    const steps = Math.min(allowed, FIRST_PASS * 2 ** this.passes);
+    const steps = Math.min(lastStep - budget.spent, FIRST_PASS * 2 ** this.passes);
     if (this.passes++ === 0 && withGlpk) {
       const exact = exactStages(glpk, model, this.plan, this.bound);
       if (exact) this.learn('GLPK', exact.stages, roundUp(exact.value * (1 - MARGIN), model.grain));
@@ -64,7 +64,7 @@ class Variant {
       const { best, bound } = this.search.run(steps, this.plan.time);
       this.learn('the search', best?.stages, bound);
     }
-    const end = budget.spent + steps / 2;
+    const end = Math.min(lastStep, budget.spent + steps / 2);
     while (this.isOpen && budget.spent < end && !budget.timedOut) {
       if (without === 'beam') budget.count(steps);
       else this.tryAgain();
@@ -112,7 +112,7 @@ export function solveByBlocks(
       return { stages: joined(model, best.path), bound: hoped.time, log: best.path.flatMap(describe) };
     for (const variant of hoped.path)
       if (variant.isOpen && budget.spent < end && !budget.timedOut)
-        variant.improve(end - budget.spent, blocks.length <= MOST_GLPK_BLOCKS);
+        variant.improve(end, blocks.length <= MOST_GLPK_BLOCKS);
   }
 }
 

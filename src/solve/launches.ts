@@ -67,7 +67,13 @@ function withinCaps(model: Model, stages: Stage[], { spread, early }: Habit): St
 }
 
 /** Lets like agents swap their lanes. `over` is what is left of each lane. */
-function shareOut({ workers, weights, problem }: Model, wanted: number[][], usage: Usage[], doneBy: number[], spread = false) {
+function shareOut(
+  { workers, weights, problem }: Model,
+  wanted: number[][],
+  usage: Usage[],
+  doneBy: number[],
+  spread = false,
+) {
   const lanes = workers.map((): number[] => []);
   const over = workers.map((): number[] => []);
   const free = new Set(workers.keys());
@@ -92,7 +98,11 @@ function shareOut({ workers, weights, problem }: Model, wanted: number[][], usag
       const fitting = misfit < 0 ? tasks.length : misfit;
       // An agent that is launched anyway comes first, and then one that goes on with its own work.
       const isNew = usage[agent]!.tasks === 0;
-      return { agent, fitting, score: [-fitting, spread ? usage[agent]!.tasks : Number(isNew), Number(isNew || !sources.includes(agent))] };
+      return {
+        agent,
+        fitting,
+        score: [-fitting, spread ? usage[agent]!.tasks : Number(isNew), Number(isNew || !sources.includes(agent))],
+      };
     });
     const { agent, fitting } = offers.reduce((best, offer) => (isBetter(offer.score, best.score) ? offer : best));
     free.delete(agent);
