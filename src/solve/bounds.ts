@@ -15,27 +15,29 @@ export function fewestRounds({ workers, tasks, problem }: Model): number {
   return Math.max(1, roundUp(Math.max(byTasks, byTokens), 1));
 }
 
-/** A bound on the time from counting alone. */
-export function countingBound(model: Model): number {
-  const { workers, joins, problem, stagePrice, roundPrice } = model;
-  const rounds = fewestRounds(model);
-  // The tasks of a chain that share a stage share a lane too, and so a cap.
-  const stagesFor = (amounts: readonly number[], caps: number[]) => {
-    const chains = passBack(joins, amounts, (own, after) => own + after);
-    return roundUp(chains.reduce((most, chain) => Math.max(most, chain), 0) / (Math.max(...caps) || 1), 1);
+/** How many stages the caps force. The tasks of a chain that share a stage share a lane too, and so a cap. */
+function fewestStages(model: Model): number {
+  const { workers, joins, problem } = model;
+  const forcedBy = (amounts: readonly number[], cap: 'maxTasks' | 'maxTokens') => {
+    const longest = passBack(joins, amounts, (own, after) => own + after).reduce((a, b) => Math.max(a, b));
+    return roundUp(longest / (Math.max(...workers.map((worker) => worker[cap])) || 1), 1);
   };
-  const stages = Math.max(
-    rounds,
-    stagesFor(
-      problem.tokens.map(() => 1),
-      workers.map((worker) => worker.maxTasks),
-    ),
-    stagesFor(
-      problem.tokens,
-      workers.map((worker) => worker.maxTokens),
-    ),
-  );
-  return leastSpan(model) + stages * stagePrice + rounds * roundPrice;
+  const ones = problem.tokens.map(() => 1);
+  return Math.max(fewestRounds(model), forcedBy(ones, 'maxTasks'), forcedBy(problem.tokens, 'maxTokens'));
+}
+
+/** A bound on the time from counting alone: the least over plans of one stage, of two, and of more. */
+export function countingBound(model: Model): number {
+  const { tasks, joins, least, grain, stagePrice, roundPrice } = model;
+  // Each lane of the first stage holds a task that needs nothing, and each lane of the last one that nothing needs.
+  const firsts = sum(joins.map(({ needs, waiters }) => (needs.length === 0 ? waiters.length : 0)));
+  const lasts = tasks.length - new Set(joins.flatMap(({ needs }) => needs)).size;
+  const [span, fewest] = [leastSpan(model), fewestStages(model)];
+  const times = [Math.min(firsts, lasts), Math.max(firsts, lasts), Infinity].map((lanes, index) => {
+    if (index + 1 < fewest && lanes < Infinity) return Infinity;
+    return Math.max(span, roundUp(sum(least) / lanes, grain)) + Math.max(index + 1, fewest) * stagePrice;
+  });
+  return Math.min(...times) + fewestRounds(model) * roundPrice;
 }
 
 /** A bound on the value, given one on the time. */

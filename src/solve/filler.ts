@@ -45,7 +45,9 @@ export class Filler {
   /** 1 for a task that is neither finished nor in the stage. */
   private readonly open: Uint8Array;
   private readonly groupOf: (Group | undefined)[];
-  private readonly groups = new Set<Group>();
+  /** Every group that was made for the stage, and how many of them are not part of a larger one. */
+  private groups: Group[] = [];
+  private separate = 0;
   private left: number[] = [];
   private before: Usage[] = [];
   private usage: Usage[] = [];
@@ -74,16 +76,15 @@ export class Filler {
 
   /** Takes every task that still fits a lane of at most `limit`. Only the agents in `team` get any. */
   fill(limit: number, before: Usage[], preference: Preference, team = [...before.keys()]): Filled {
-    const { open, groupOf, groups } = this;
-    Object.assign(this, {
-      limit,
-      before,
-      preference,
-      team,
-      cramped: false,
-      usage: before.map((usage) => ({ ...usage })),
-    });
-    groups.clear();
+    const { open, groupOf } = this;
+    this.limit = limit;
+    this.before = before;
+    this.preference = preference;
+    this.team = team;
+    this.usage = before.map((usage) => ({ ...usage }));
+    this.cramped = false;
+    this.groups = [];
+    this.separate = 0;
     const taken: number[] = [];
     let needs: readonly number[] | undefined;
     let parts: Group[] | undefined;
@@ -106,7 +107,10 @@ export class Filler {
     this.budget.count(200 + 3 * looked + taken.length * (30 + 2 * before.length));
     const lanes = before.map((): number[] => []);
     for (const task of taken) lanes[rootOf(groupOf[task]!).agent]!.push(task);
-    for (const task of taken) [open[task], groupOf[task]] = [1, undefined];
+    for (const task of taken) {
+      open[task] = 1;
+      groupOf[task] = undefined;
+    }
     const length = Math.max(...team.map((agent) => this.lengthOf(agent)));
     return { lanes, length, usage: this.usage, cramped: this.cramped };
   }
@@ -128,9 +132,9 @@ export class Filler {
   /** The groups that hold some of these tasks; undefined if one of them is still open. */
   private groupsOf(needs: readonly number[]): Group[] | undefined {
     for (let at = needs.length - 1; at >= 0; at--) if (this.open[needs[at]!]) return undefined;
-    const parts = new Set<Group>();
-    for (const need of needs) if (this.groupOf[need]) parts.add(rootOf(this.groupOf[need]));
-    return [...parts];
+    const parts: Group[] = [];
+    for (const need of needs) if (this.groupOf[need]) parts.push(rootOf(this.groupOf[need]));
+    return parts.length > 1 ? [...new Set(parts)] : parts;
   }
 
   /** Joins a task with the groups of its needs, if a lane has room for the whole. */
@@ -149,11 +153,9 @@ export class Filler {
       for (const part of parts) this.count(part, 1);
       return undefined;
     }
-    for (const part of parts) {
-      part.into = group;
-      this.groups.delete(part);
-    }
-    this.groups.add(group);
+    for (const part of parts) part.into = group;
+    this.groups.push(group);
+    this.separate += 1 - parts.length;
     return group;
   }
 
@@ -188,10 +190,11 @@ export class Filler {
 
   /** Shares out all groups afresh, the longest first, to make room for a new one. Changes nothing if that fails. */
   private reshare(group: Group, parts: Group[]): boolean {
-    if (this.groups.size > MOST_RESHARED) return false;
+    if (this.separate > MOST_RESHARED) return false;
     const room = this.team.reduce((room, agent) => room + this.limit - this.lengthOf(agent), 0);
     const size = ({ lengths }: Group) => Math.min(...lengths);
     if (size(group) > room) return false;
+    this.groups = this.groups.filter((other) => !other.into);
     const all = [...this.groups, group].filter((other) => !parts.includes(other)).sort((a, b) => size(b) - size(a));
     const [usage, agents] = [this.usage, all.map(({ agent }) => agent)];
     this.budget.count(40 + all.length * (10 + usage.length));
@@ -209,6 +212,10 @@ function rootOf(group: Group): Group {
   let root = group;
   while (root.into) root = root.into;
   // Points the whole path at its end, so that a long chain is walked once.
-  for (let part = group; part.into; ) [part.into, part] = [root, part.into];
+  for (let part = group; part.into; ) {
+    const next = part.into;
+    part.into = root;
+    part = next;
+  }
   return root;
 }

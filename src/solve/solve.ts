@@ -12,7 +12,6 @@ import { exactStages } from './program.ts';
 import { better, type Plan, roundsOf } from './stages.ts';
 
 const DEFAULT_STEPS = 20_000_000;
-const DEFAULT_STEPS_PER_TASK = 5000;
 const QUICK_STEPS = 500_000;
 /** Well under what a slow machine manages, so that the steps normally run out before the clock does. */
 const STEPS_PER_SECOND = 15_000_000;
@@ -23,8 +22,7 @@ const MOST_ATTEMPTS = 40;
 /** The best plan that the budget finds, with a proven bound. docs/solver.md explains the method. */
 export async function solve(problem: Problem, options: SolveOptions = {}): Promise<Solution> {
   const { timeLimit, without, onProgress } = options;
-  const usual = DEFAULT_STEPS + DEFAULT_STEPS_PER_TASK * problem.tokens.length;
-  const bought = timeLimit === undefined ? usual : timeLimit * STEPS_PER_SECOND;
+  const bought = timeLimit === undefined ? DEFAULT_STEPS : timeLimit * STEPS_PER_SECOND;
   const budget = new Budget(options.steps ?? bought, timeLimit ?? BACKSTOP_SECONDS);
   const glpk = without === 'glpk' ? new Glpk(budget) : await Glpk.load(budget);
   return solveWith(modelOf(problem), { budget, glpk, without }, onProgress);
