@@ -1,6 +1,6 @@
 import type { BoardTask } from './board.ts';
 
-/** Computes once for each array, so that tasks that share their needs do not cost the product of two runs. */
+/** Computes once for each long array. Thousands of tasks may share one list of needs that is as long. */
 export function perList<Item, Result>(compute: (list: readonly Item[]) => Result): (list: readonly Item[]) => Result {
   const known = new Map<readonly Item[], Result>();
   return (list) => {

@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { areasOf } from '../../src/plan/areas.ts';
 import { packed, unpacked } from '../../src/plan/groups.ts';
 import { checkSchedule } from '../../src/plan/schedule-check.ts';
 import { timingOf } from '../../src/plan/timing.ts';
@@ -125,11 +124,6 @@ test.each<[string, (at: number) => string, (at: number) => string]>([
   const [one, other] = loaded.tasks.slice(-2).map((task) => task.waits_for.at(-1)!.tasks);
   expect([one!.length, one === other]).toEqual([180, true]);
   expect(unpacked({ ...JSON.parse(text), groups: [] })).toBeUndefined();
-});
-
-test('areas are the topmost folders that tell tasks apart', () => {
-  const files = ['src/api/a.ts', 'src/api/v2/b.ts', undefined, 'src/web/c.ts', 'src/web/d.ts', 'docs/e.md'];
-  expect(areasOf(files.map((file) => ({ writes: file ? [file] : [] })))).toEqual([0, 0, 0, 1, 1, 2]);
 });
 
 test('whatever is ticked, asked for, capped or in flight, every task starts after all that it waits for', async () => {

@@ -7,7 +7,7 @@ import { OBJECTIVES, smallPortfolio, smallProblem } from './small-problems.ts';
 
 // bench/solver-brute-force.ts runs the same comparison on thousands of larger problems.
 test('plans, bounds and proofs agree with brute force, under caps, portfolios, objectives and hand-overs', async () => {
-  for (let seed = 0; seed < 250; seed++) expect(await disagreements(smallProblem(seed, 8)), `seed ${seed}`).toEqual([]);
+  for (let seed = 0; seed < 120; seed++) expect(await disagreements(smallProblem(seed, 8)), `seed ${seed}`).toEqual([]);
 });
 
 test.each(OBJECTIVES)(

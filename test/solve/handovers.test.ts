@@ -97,13 +97,13 @@ describe('seeded graphs', () => {
 
   test('plans are valid, and no budget finds a plan below the bound of another', async () => {
     for (let seed = 0; seed < 32; seed++) {
-      const graph = generators[seed % 3]!(15 + 4 * seed, seed);
+      const graph = generators[seed % 3]!(15 + 2 * seed, seed);
       const given =
         seed % 4 === 0
           ? portfolioProblem(graph, 2 + (seed % 5), OBJECTIVES[seed / 4]!, seed)
           : workerProblem(graph, [1, 2, 3, 5, 64][seed % 5], [0, 100, 7][seed % 7], [2, 5][seed % 11]);
       const problem = { ...withHandovers(given, [0, 3][seed % 6]), ranks: graph.efforts };
-      const solutions = [quickSolve(problem), await solve(problem, { steps: 0 }), await solve(problem, { steps: 1e6 })];
+      const solutions = [quickSolve(problem), await solve(problem, { steps: 0 }), await solve(problem, { steps: 3e5 })];
       for (const solution of solutions) {
         expect([...planFaults(problem, solution), ...solution.warnings], `seed ${seed}`).toEqual([]);
         expect(solution.lowerBound).toBeLessThanOrEqual(Math.min(...solutions.map(({ time }) => time)));

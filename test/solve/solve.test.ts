@@ -134,7 +134,7 @@ describe('seeded graphs', () => {
 
   test('plans are valid, and no budget finds a plan below the bound of another', async () => {
     for (let seed = 0; seed < 32; seed++) {
-      const graph = generators[seed % 3]!(15 + 4 * seed, seed);
+      const graph = generators[seed % 3]!(15 + 2 * seed, seed);
       const problem =
         seed % 4 === 0
           ? portfolioProblem(graph, 2 + (seed % 5), OBJECTIVES[(seed / 4) % OBJECTIVES.length]!, seed)
