@@ -44,5 +44,5 @@ function noticeOf({ text, tasks, output, choices }: Notice): HTMLElement {
     make('dt', '', ...prose(label)),
     make('dd', '', make('code', '', command)),
   ]);
-  return make('li', '', make('p', 'text', ...prose(text)), chips(known), ...printed, make('dl', '', ...commands));
+  return make('li', '', make('p', 'text', ...prose(text)), ...printed, make('dl', '', ...commands), chips(known));
 }

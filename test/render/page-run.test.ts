@@ -7,12 +7,23 @@ import { CONFIG, DEPS, FEATURE, Project, TASKS } from '../support/project.ts';
 import { Run, TWO_ROUNDS } from '../support/rounds.ts';
 import { NO_BROWSER, pollNow, textsIn, untilText, useBrowser, visit } from './browser.ts';
 
+/** Waits for the test's word, then names each source file that holds a bug. */
+const CHECK = `const fs = require('fs');
+const giveUp = Date.now() + 60000;
+setInterval(() => {
+  if (!fs.existsSync('.git/go') && Date.now() < giveUp) return;
+  const bad = fs.readdirSync('src').filter((name) => fs.readFileSync('src/' + name, 'utf8').includes('BUG'));
+  for (const name of bad) console.log('src/' + name + ':1: <b>a bug</b>');
+  process.exit(bad.length);
+}, 50);
+`;
+
 const STOPPED = /^(Blocked|Decision needed)/;
 
 it.each(['cautious', 'interfaces'])('puts no check, which may hold a secret, on the page of a %s plan', (ordering) => {
   const project = new Project({
     [TASKS]: TWO_ROUNDS,
-    [CONFIG]: 'test_command: npm test --token=hunter2\nchecks: ["TOKEN=hunter2 lint | tee log"]',
+    [CONFIG]: 'test_command: npm test --token=hunter2\nchecks: ["TOKEN=hunter2 lint"]',
     [DEPS]: 'format: 1\ntasks: {}\nchecks: [{ run: [build, hunter2], in: src }]',
     [`${FEATURE}/schedule.interfaces.md`]: 'src/T001.ts: open(path)\n',
   });
@@ -148,6 +159,45 @@ describe.skipIf(NO_BROWSER)('an open page, while the bundle runs a feature', () 
     step('--done', id, '--touched', `src/${id}.ts`);
     await untilText(page, '#summary', /^1 of 6 ticked/);
     await shows('Writing', /Round 1/);
+  });
+
+  it('tells writing, checking, mending and ticked apart, and shows what the failed check printed', async () => {
+    const project = new Project({
+      [TASKS]: list('## Phase 1: Core', 'T001 Create src/a.ts', 'T002 Create src/b.ts'),
+      [DEPS]: 'format: 1\nchecks: [node check.cjs]\ntasks: { T001: { effort: 900 }, T002: { effort: 900 } }',
+      [`${FEATURE}/schedule.interfaces.md`]: 'src/a.ts: open(path)\n',
+      'check.cjs': CHECK,
+    }).commit();
+    await watch(project, '--ordering', 'interfaces');
+    const lanes: { lane_id: string; tasks: string[] }[] = project.json('next').lanes;
+    const laneOf = (id: string) => lanes.find(({ tasks }) => tasks.includes(id))!.lane_id;
+    const step = (id: string, ...flags: string[]) => project.json('step', laneOf(id), '--wait', '0', ...flags);
+    const report = (id: string, file: string, text: string, ...flags: string[]) => {
+      project.write(file, text);
+      step(id, ...flags, '--touched', file);
+    };
+    const stands = async (...words: string[]) => {
+      await pollNow(page);
+      await untilText(page, '#state, #rounds [data-task] .word', new RegExp(`^${words.join('.*\\n')}$`));
+    };
+    const [first, second] = lanes.map(({ tasks }) => tasks[0]!) as [string, string];
+    const fileOf = (id: string) => (id === 'T001' ? 'src/a.ts' : 'src/b.ts');
+
+    for (const id of [first, second]) step(id);
+    report(first, fileOf(first), 'BUG\n', '--done', first);
+    await stands('Writing', 'written', 'writing');
+    report(second, fileOf(second), 'fine\n', '--done', second);
+    await stands('Checking', 'checking', 'checking');
+
+    project.write('.git/go', '');
+    await expect.poll(() => step(first).status, { timeout: 20_000 }).toBe('mend');
+    await stands('Mending', 'mending', 'written');
+    expect(await textsIn(page, '.output')).toEqual([expect.stringContaining(`${fileOf(first)}:1: <b>a bug</b>`)]);
+
+    report(first, fileOf(first), 'mended\n', '--mended');
+    await expect.poll(() => step(first).status, { timeout: 20_000 }).not.toBe('wait');
+    await stands('\\w+', 'ticked', 'ticked');
+    expect(await textsIn(page, '.output')).toEqual([]);
   });
 
   it('gives the reasons that explain gives, and the tasks that need one', async () => {
