@@ -36,7 +36,7 @@ export function markdownProse(text: string): string {
 function withoutMarkup(text: string): string {
   return (
     text
-      .replace(/[\\`*[\]<>|~$&#@]/g, '\\$&')
+      .replace(/[\\`*[\]<>|~$#@]|&(?=#?\w+;)/g, '\\$&')
       // An underscore inside a word is never emphasis, and snake_case is too common to clutter.
       .replace(/(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\_')
       // Bare addresses would become links.
