@@ -1,4 +1,4 @@
-import { chmodSync, copyFileSync, readFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
@@ -85,6 +85,8 @@ export async function bundle(entry: string, outfile: string): Promise<Metafile[]
   ]);
   copyFileSync(`${GLPK_FOLDER}/glpk.wasm`, beside('glpk.wasm'));
   copyFileSync('scripts/loader.mjs', outfile);
+  // Node reads the nearest package.json. Without this one that is the project's, which a lane may be in the midst of writing.
+  writeFileSync(beside('package.json'), '{}\n');
   chmodSync(outfile, 0o755);
   return built.map(({ metafile }) => metafile);
 }

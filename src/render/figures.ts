@@ -16,7 +16,7 @@ const rounded = (value: number, digits: number) => Number(value.toFixed(digits))
 export function duration(units: number, { stats }: Schedule): string {
   if (stats.seconds_per_unit === null) return count(rounded(units, 1), 'unit');
   const minutes = (units * stats.seconds_per_unit) / 60;
-  if (minutes > 0 && minutes < 0.1) return 'under 0.1 min';
+  if (minutes < 1) return `${Math.ceil(minutes * 60)} s`;
   return `${rounded(minutes, minutes < 10 ? 1 : 0)} min`;
 }
 

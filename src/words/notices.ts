@@ -75,17 +75,23 @@ export function noticesOf(call: Pick<Voice, 'command'>, questions: Question[], s
               ? `The tests failed after round ${round}: ${note}.`
               : `The tests have not run since round ${round}.`,
           tasks: [],
-          choices: [choice(status === 'failed' ? 'mend the cause, then test again' : 'run them', 'gate')],
+          choices:
+            status === 'failed'
+              ? [choice('mend the cause, then test again', 'gate'), choice('they pass now', 'gate', '--pass')]
+              : [choice('run them', 'gate')],
         };
       }
       case 'checks': {
         const numbers = checksOf(scene).map(keyOf);
         const failed = question.results.filter((result) => isOpenFailure(result) && numbers.includes(result.key));
         const names = some(failed.map(({ key }) => String(numbers.indexOf(key) + 1)));
-        const tried = state.tries > 0 ? `, after ${count(state.tries, 'try', 'tries')} at mending` : '';
+        const tried =
+          state.tries > 0 && state.mends.length === 0 ? `, after ${count(state.tries, 'try', 'tries')} at mending` : '';
         return {
-          text: `The tests failed after round ${state.last_round}: check ${names}${tried}.`,
-          tasks: state.written,
+          text: `Check ${names} failed after round ${state.last_round}${tried}.`,
+          tasks: state.written.filter((id) =>
+            failed.some(({ named }) => state.receipts[id]!.files.some((file) => file in named)),
+          ),
           output: failed.map(({ output, log }) => `${output}${log && `\nThe whole output is in ${log}.`}`).join('\n\n'),
           choices: [
             choice('mend the cause, then run the checks again', 'gate'),

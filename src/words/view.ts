@@ -94,14 +94,14 @@ export function viewOf(
   return { ...(held || summary(decision, scene)), notices, tasks: standingsOf(state, live), decision };
 }
 
+/** What follows a sign or flag that usually leads to a password. */
+const SECRET_VALUE =
+  /(?:=|:\/\/[^\s:]*:|(?:-u|--user) ['"]?[^\s:]*:| -p|--?(?:p|pass\w*|[\w-]*(?:token|key|secret)) )['"]?([^\s'"@]{4,})/g;
+
 /** The page gets committed and shared. A command may hold a password, and tools echo their commands, so those are taken out. */
 export function withoutCommands(view: RunView, scene: Scene): RunView {
   const commands = [...checksOf(scene).map(({ run }) => [run].flat().join(' ')), scene.rules.byHand ?? ''];
-  const values = commands.flatMap((command) =>
-    [...command.matchAll(/(?:=|:\/\/[^\s:]*:|--?(?:p|pass\w*|token|key|secret) )['"]?([^\s'"@]{4,})/g)].map(
-      (match) => match[1]!,
-    ),
-  );
+  const values = commands.flatMap((command) => [...command.matchAll(SECRET_VALUE)].map((match) => match[1]!));
   const secrets = [...commands, ...values].filter(Boolean);
   const clean = (text: string) => secrets.reduce((rest, secret) => rest.replaceAll(secret, '…'), text);
   const notices = view.notices.map((notice) => ({
@@ -109,5 +109,6 @@ export function withoutCommands(view: RunView, scene: Scene): RunView {
     text: clean(notice.text),
     output: notice.output && clean(notice.output),
   }));
-  return { state: view.state, headline: view.headline, tasks: view.tasks, notices };
+  const tasks = Object.entries(view.tasks).map(([id, task]) => [id, { ...task, note: task.note && clean(task.note) }]);
+  return { state: view.state, headline: view.headline, tasks: Object.fromEntries(tasks), notices };
 }
