@@ -4,7 +4,7 @@ extension:
   id: schedule
   name: Schedule
   version: "2.0.0"
-  description: Plans tasks.md into safe rounds of parallel subagents and drives them until every box is ticked.
+  description: Shares tasks.md among parallel subagents, runs your checks, and drives them until every box is ticked.
   license: GPL-3.0-only
   category: process
   effect: read-write
@@ -20,7 +20,7 @@ provides:
   commands:
     - name: speckit.schedule.run
       file: commands/run.md
-      description: Review the dependencies and plan the tasks into parallel rounds.
+      description: Agree the interfaces and plan the tasks for parallel subagents.
     # These two are commands rather than aliases, because Copilot drops aliases.
     - name: speckit.schedule.plan
       file: commands/run.md
@@ -30,7 +30,7 @@ provides:
       description: The same as speckit.schedule.run.
     - name: speckit.schedule.implement
       file: commands/implement.md
-      description: Run the rounds with parallel subagents.
+      description: Build the feature with parallel subagents.
     - name: speckit.schedule.status
       file: commands/status.md
       description: Check the installation and show progress.
@@ -51,7 +51,7 @@ hooks:
     command: speckit.schedule.after-tasks
     optional: true
     prompt: Plan these tasks into parallel subagent rounds?
-    description: Reviews the dependencies and writes schedule.md.
+    description: Agrees the interfaces and writes schedule.md.
   after_converge:
     command: speckit.schedule.after-converge
     optional: true

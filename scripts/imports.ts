@@ -8,7 +8,7 @@ import { join } from 'node:path';
 const PURE = 'read settings order review solve dispatch plan page render run words calibrate'.split(' ');
 const FOLDERS = [...PURE, 'host', 'workspace', 'checks', 'verbs', 'cli'];
 /** What reaches files or other programs, and so has no place in a pure folder. */
-const EFFECTS = ['node:{fs,fs/*,child_process,os,net,http,https}', 'atomically', 'cross-spawn', 'proper-lockfile'];
+const EFFECTS = ['node:{fs,fs/*,child_process,os,net,http,https}', 'atomically', 'cross-spawn'];
 
 function rule(includes: string[], later: string[], pure: boolean) {
   const patterns = [
