@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { onAbort } from './commands/abort.ts';
 import { onClaim } from './commands/claim.ts';
 import { onCollect } from './commands/collect.ts';
@@ -44,5 +45,8 @@ export function handle<Name extends CommandName>(
 ): { events: Event[]; result: Result<Name>; after: Scene } {
   const turn = new Turn(given);
   const handler = HANDLERS[name] as (turn: Turn, command: Command<Name>) => Result<Name>;
-  return { result: handler(turn, command), events: turn.events, after: turn };
+  const result = handler(turn, command);
+  // A state that is saved wakes every command that waits, so one that waits must not save the same state again.
+  if (isDeepStrictEqual(turn.state, given.state)) turn.state = given.state;
+  return { result, events: turn.events, after: turn };
 }

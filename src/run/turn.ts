@@ -82,9 +82,11 @@ export class Turn implements Scene {
 
   /** Ticks those of some tasks whose receipts hold, also where a lane or a reset has cleared the box since. */
   tickSound(ids: string[]): void {
-    const { receipts, losses, written } = this.state;
-    const held = new Set([...written, ...losses.map(({ task }) => task)]);
-    const isSound = (id: string) => !held.has(id) && readsAs(this.live, id, receipts[id]?.hash);
+    const { receipts, losses, written, doubted, round } = this.state;
+    const held = new Set([...written, ...Object.keys(doubted), ...losses.map(({ task }) => task)]);
+    // Where two lanes met on a file, the change in a receipt may be the other lane's.
+    const isDisputed = (id: string) => round?.overlaps.some(({ path }) => receipts[id]!.files.includes(path));
+    const isSound = (id: string) => !held.has(id) && readsAs(this.live, id, receipts[id]?.hash) && !isDisputed(id);
     this.setBoxes(ids.filter(isSound), true);
   }
 }

@@ -53,9 +53,12 @@ function takeStock(turn: Turn, accept: boolean): Loss[] {
   turn.look();
   const givenUp = accept ? turn.acceptLosses() : [];
   const { receipts, doubted, losses, written } = turn.state;
-  // With no work lost, a box that is open again was cleared on purpose. A written task counts only for the text that it had.
+  // With no work lost, a box that is open again was cleared on purpose. A written task counts only for the text that it had,
+  // and not once it is doubted.
   const isCleared = (id: string) =>
-    written.includes(id) ? !readsAs(turn.live, id, receipts[id]!.hash) : turn.live.get(id)?.done === false;
+    written.includes(id) && !doubted[id]
+      ? !readsAs(turn.live, id, receipts[id]!.hash)
+      : turn.live.get(id)?.done === false;
   const cleared = Object.keys({ ...receipts, ...doubted }).filter(isCleared);
   if (losses.length === 0 && cleared.length > 0) turn.apply({ type: 'cleared', ids: cleared });
   settleChecks(turn);

@@ -1,0 +1,90 @@
+import { expect, test } from 'vitest';
+import { MAX_TRIES } from '../../src/run/mending.ts';
+import { sceneOf } from '../support/scene.ts';
+
+const [A, B] = ['src/a.ts', 'src/b.ts'];
+const ROWS = [`T001 [P] Create ${A}`, `T002 [P] Create ${B}`];
+
+/** Two lanes have each written their file, and wait for the checks. */
+async function written() {
+  const scene = await sceneOf(...ROWS);
+  scene.step('T001');
+  scene.step('T002');
+  scene.write('T001', A);
+  scene.write('T002', B);
+  return scene;
+}
+
+test('a failure goes to the lane that wrote the file, and nothing is ticked until the checks pass', async () => {
+  const scene = await written();
+  scene.endChecks(B);
+  expect([scene.step('T001'), scene.step('T002')]).toEqual(['idle', 'mending']);
+  scene.write('T002', B);
+  expect(scene.ticked()).toEqual([]);
+  scene.endChecks();
+  expect(scene.ticked()).toEqual(['T001', 'T002']);
+});
+
+test('tries are bounded, and then the user is asked', async () => {
+  const scene = await written();
+  let mends = 0;
+  for (scene.endChecks(A); scene.step('T001') === 'mending' && mends <= MAX_TRIES; mends++) {
+    scene.write('T001', A);
+    scene.endChecks(A);
+  }
+  expect(mends).toBe(MAX_TRIES);
+  scene.collect();
+  expect(scene.next()).toMatchObject({ status: 'blocked', questions: [{ kind: 'checks' }] });
+});
+
+test("a gone lane's mend is taken over, with its files and without its tasks", async () => {
+  const scene = await written();
+  scene.endChecks(B);
+  scene.step('T002');
+  scene.release(scene.laneOf('T002').id);
+  scene.step('T001');
+  expect(scene.laneOf('T001')).toMatchObject({ status: 'mending', hand: [], claimed: { [B]: expect.any(Number) } });
+});
+
+test('prose does not hold the checks up, nor make slow ones due again', async () => {
+  const scene = await sceneOf(ROWS[0]!, 'T002 [P] Write docs/guide.md');
+  scene.step('T001');
+  scene.step('T002');
+  scene.write('T001', A);
+  expect(scene.state.checking).not.toBeNull();
+  scene.endChecks();
+  scene.write('T002', 'docs/guide.md');
+  expect([scene.state.checking, scene.ticked()]).toEqual([null, ['T001', 'T002']]);
+});
+
+test('a pass does not outlive the code', async () => {
+  const scene = await written();
+  scene.endChecks();
+  scene.collect();
+  scene.edit(A);
+  expect(scene.next().status).toBe('checks');
+  scene.endChecks();
+  expect(scene.next().status).toBe('done');
+});
+
+test('a command that waits for the checks leaves the state as it is, and so does not wake itself', async () => {
+  const scene = await written();
+  scene.collect();
+  scene.next(true);
+  const { state } = scene;
+  expect(scene.next(true).status).toBe('checks');
+  expect(scene.state).toBe(state);
+});
+
+test("a task is not ticked on a change that turns out to be another lane's", async () => {
+  const scene = await sceneOf(...ROWS);
+  scene.step('T001');
+  scene.step('T002');
+  scene.edit(A);
+  scene.report('T001', A);
+  scene.edit(B);
+  expect(scene.report('T002', A, B)).toBe('disputed');
+  scene.release();
+  expect(scene.next().status).toBe('round');
+  expect(scene.state.round!.lanes.flatMap(({ planned }) => planned).sort()).toEqual(['T001', 'T002']);
+});
