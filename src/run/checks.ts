@@ -14,10 +14,9 @@ export const keyOf = ({ run, in: folder }: Check) => sha256(JSON.stringify([run,
 export const isOpenFailure = ({ outcome, overruled }: CheckResult) => outcome === 'failed' && overruled === undefined;
 
 /** What has changed since the latest results. Undefined if that is not known, so that anything may have. */
-export function changesSinceChecks({ state: { checked, check_output }, tree }: Scene): string[] | undefined {
+export function changesSinceChecks({ state: { checked }, tree }: Scene): string[] | undefined {
   if (!checked || checked.outdated || (tree && !tree.remembers(checked.to))) return undefined;
-  const since = tree?.changedSince(checked.to).filter((path) => !check_output.includes(path)) ?? [];
-  return [...checked.unsettled, ...since];
+  return [...checked.unsettled, ...(tree?.changedSince(checked.to) ?? [])];
 }
 
 /** The keys of the checks that have no result about the tree as it is now. */

@@ -2,6 +2,7 @@ import { some } from '../wording.ts';
 import { MAX_REFUSALS, type Refused } from './judge.ts';
 import { LaneWork } from './lane-work.ts';
 import { ownersOf } from './mending.ts';
+import { overwrites } from './overwrites.ts';
 import { momentOf } from './scene.ts';
 import type { Lane, Report } from './state.ts';
 import type { Turn } from './turn.ts';
@@ -42,6 +43,7 @@ export function takeMend(turn: Turn, lane: Lane, report: Report): Refused[] {
     ...(ungranted.length > 0 ? [`${lane.agent_id} changed ${some(ungranted)} without a grant`] : []),
     ...(report.reason ? [`${lane.agent_id}, when asked to mend: ${report.reason}`] : []),
   ];
+  if (tree) turn.apply(...overwrites(state, tree, lane, touches));
   turn.apply(
     { type: 'touched', touches, listEdited: false },
     { type: 'remarked', remarks },

@@ -1,5 +1,6 @@
+import { sum } from '../solve/numbers.ts';
 import { isProse } from './checks.ts';
-import type { PlannedScene } from './scene.ts';
+import { isSolo, type PlannedScene } from './scene.ts';
 import { inHand, isAtWork, type Lane } from './state.ts';
 
 export type StepAnswer = { status: 'work'; tasks: string[] } | { status: 'wait' | 'stop' };
@@ -13,7 +14,7 @@ export function isProseTask({ graph }: PlannedScene, id: string): boolean {
 }
 
 /**
- * With interfaces, a lane gets its whole share at once, and takes over another's only if that lane is gone.
+ * With interfaces, or alone, a lane gets its whole share at once, and takes over another's only if that lane is gone.
  * `pool` are the round's unfinished tasks in order, and `held` those whose files are in use.
  */
 export function shareOf(scene: PlannedScene, asking: Lane, pool: string[], held: ReadonlySet<string>): StepAnswer {
@@ -51,6 +52,8 @@ export function shareOf(scene: PlannedScene, asking: Lane, pool: string[], held:
 
 /** What another lane waits for goes first, and documentation last, so that it is written while the checks run. */
 function mostUrgent(scene: PlannedScene, ready: string[], others: string[]): string[] {
+  // Each further step would cost an agent that works alone a call, and nobody waits for it.
+  if (isSolo(scene)) return ready;
   const { graph } = scene;
   const awaited = new Set(graph.ancestors(others.filter((id) => !graph.byId.get(id)!.whole_tree)));
   const code = ready.filter((id) => !isProseTask(scene, id));
@@ -58,4 +61,12 @@ function mostUrgent(scene: PlannedScene, ready: string[], others: string[]): str
   return [ready.filter((id) => awaited.has(id)), ready.filter((id) => forCode.has(id)), ready].find(
     (ids) => ids.length > 0,
   )!;
+}
+
+/** The lane that is to write the walk-through: the planned one or, if that is not there, the one with the least to do. */
+export function walkthroughWriter({ state, graph }: PlannedScene): Lane | undefined {
+  const present = state.round!.lanes.filter(({ status }) => status !== 'stopped' && status !== 'closed');
+  const effortOf = ({ planned }: Lane) => sum(planned.map((id) => graph.byId.get(id)?.effort ?? 0));
+  const planned = present.find(({ agent_id }) => agent_id === graph.schedule.walkthrough?.agent_id);
+  return planned ?? present.toSorted((a, b) => effortOf(a) - effortOf(b))[0];
 }

@@ -3,7 +3,7 @@ import { nextStep } from '../dispatch/next-step.ts';
 import { hasSkill } from '../plan/team.ts';
 import type { Graph } from './graph.ts';
 import { heldFiles, namesOf } from './lane-work.ts';
-import { isLeftToChecks, type PlannedScene, type Scene } from './scene.ts';
+import { isLeftToChecks, keepsLanes, type PlannedScene, type Scene } from './scene.ts';
 import { type StepAnswer, shareOf } from './shares.ts';
 import { type HeldTask, inHand, isAtWork, isMarked, type Lane, type RunState, readsAs } from './state.ts';
 import type { Tree } from './tree.ts';
@@ -82,8 +82,7 @@ export function decideStep(scene: PlannedScene, asking: Lane): StepAnswer {
     return { needs: needsOf(id), effort, tokens, files, held: shaky.has(id) || inUse || (retrying && met(id)) };
   });
 
-  if (graph.schedule.settings.ordering === 'interfaces')
-    return shareOf(scene, asking, ids, new Set(ids.filter((_, at) => tasks[at]!.held)));
+  if (keepsLanes(scene)) return shareOf(scene, asking, ids, new Set(ids.filter((_, at) => tasks[at]!.held)));
 
   const boardLane = (lane: Lane): BoardLane => {
     const agent = graph.schedule.agents.find(({ id }) => id === lane.agent_id);

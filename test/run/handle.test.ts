@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { MAX_TRIES } from '../../src/run/mending.ts';
+import { inHand } from '../../src/run/state.ts';
 import { sceneOf } from '../support/scene.ts';
 
 const [A, B] = ['src/a.ts', 'src/b.ts'];
@@ -7,7 +8,7 @@ const ROWS = [`T001 [P] Create ${A}`, `T002 [P] Create ${B}`];
 
 /** Two lanes have each written their file, and wait for the checks. */
 async function written() {
-  const scene = await sceneOf(...ROWS);
+  const scene = await sceneOf(ROWS);
   scene.step('T001');
   scene.step('T002');
   scene.write('T001', A);
@@ -47,7 +48,7 @@ test("a gone lane's mend is taken over, with its files and without its tasks", a
 });
 
 test('prose does not hold the checks up, nor make slow ones due again', async () => {
-  const scene = await sceneOf(ROWS[0]!, 'T002 [P] Write docs/guide.md');
+  const scene = await sceneOf([ROWS[0]!, 'T002 [P] Write docs/guide.md']);
   scene.step('T001');
   scene.step('T002');
   scene.write('T001', A);
@@ -77,7 +78,7 @@ test('a command that waits for the checks leaves the state as it is, and so does
 });
 
 test("a task is not ticked on a change that turns out to be another lane's", async () => {
-  const scene = await sceneOf(...ROWS);
+  const scene = await sceneOf(ROWS);
   scene.step('T001');
   scene.step('T002');
   scene.edit(A);
@@ -87,4 +88,31 @@ test("a task is not ticked on a change that turns out to be another lane's", asy
   scene.release();
   expect(scene.next().status).toBe('round');
   expect(scene.state.round!.lanes.flatMap(({ planned }) => planned).sort()).toEqual(['T001', 'T002']);
+});
+
+test('a file that appeared while the checks ran makes them due when it is edited later', async () => {
+  const scene = await written();
+  scene.edit('src/new.ts');
+  scene.endChecks();
+  scene.collect();
+  scene.edit('src/new.ts');
+  expect(scene.next().status).toBe('checks');
+});
+
+test('an agent that works alone gets all its tasks in one step', async () => {
+  const rows = ['T001 Write docs/guide.md', `T002 Create ${A}`, `T003 Create ${B} (depends on T002)`];
+  const scene = await sceneOf(rows, 'handovers: true\nworkers: 1', ({ settings }) => {
+    settings.flags['agent-defaults'] = 'true';
+  });
+  scene.step('T001');
+  expect(inHand(scene.laneOf('T001')).sort()).toEqual(['T001', 'T002', 'T003']);
+});
+
+test('the walk-through goes to one other lane if its own is not launched', async () => {
+  const scene = await sceneOf(ROWS, undefined, (schedule) => {
+    schedule.walkthrough = { file: 'walk.mjs', agent_id: 'worker-9' };
+  });
+  scene.step('T001');
+  scene.step('T002');
+  expect(scene.state.round!.lanes.flatMap(({ claimed }) => Object.keys(claimed))).toEqual(['walk.mjs']);
 });

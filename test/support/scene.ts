@@ -1,3 +1,4 @@
+import type { Schedule } from '../../src/plan/schedule.ts';
 import { keyOf } from '../../src/run/checks.ts';
 import type { StepCommand } from '../../src/run/commands/step.ts';
 import type { ReportFiles } from '../../src/run/flight.ts';
@@ -121,11 +122,16 @@ export class MemoryScene implements Given {
   }
 }
 
-/** A round with interfaces that has just been launched. Each row is a task large enough for a lane of its own. */
-export async function sceneOf(...rows: string[]): Promise<MemoryScene> {
+/** A round that has just been launched. Each row is a task large enough for a lane of its own. `change` alters the plan first. */
+export async function sceneOf(
+  rows: string[],
+  config = 'ordering: interfaces',
+  change = (_: Schedule) => {},
+): Promise<MemoryScene> {
   const { tasks } = read(...rows);
   const review = { format: 1, tasks: Object.fromEntries(tasks.map(({ id }) => [id, { needs: [], effort: 400 }])) };
-  const schedule = await planOf(list(...rows), 'ordering: interfaces', JSON.stringify(review));
+  const schedule = await planOf(list(...rows), config, JSON.stringify(review));
+  change(schedule);
   const scene = new MemoryScene(new Graph(schedule), new Map(tasks.map((task) => [task.id, task])));
   scene.next();
   return scene;

@@ -3,6 +3,7 @@ import { takeMend } from '../mended.ts';
 import { mendsForNews, mendsToTake, ownersOf, superviseChecks } from '../mending.ts';
 import { castsDoubt } from '../report.ts';
 import { hasMenders, isPlanned, isSolo, momentOf, type PlannedScene, timeOf } from '../scene.ts';
+import { walkthroughWriter } from '../shares.ts';
 import { inHand, isAtWork, type Lane, laneWith, type Report } from '../state.ts';
 import { absentPaths, decideStep, heldTasks, isAllWritten } from '../steps.ts';
 import type { Turn } from '../turn.ts';
@@ -144,8 +145,9 @@ function handOut(turn: Turn & PlannedScene, lane: Lane, ids: string[]): void {
   turn.apply({ type: 'handed', lane: lane.id, tasks, at: timeOf(turn), base, absent: absentPaths(tasks, turn.tree) });
   const { walkthrough } = turn.graph.schedule;
   const isDue =
-    walkthrough?.agent_id === lane.agent_id &&
-    lane.done.length === 0 &&
+    walkthrough &&
+    walkthroughWriter(turn)?.id === lane.id &&
+    (turn.tree ? !turn.tree.kindOf(walkthrough.file) : lane.done.length === 0) &&
     isAllWritten(
       turn,
       turn.state.round!.lanes.flatMap(({ planned }) => planned),
