@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { posix } from 'node:path';
+import { unescape as decoded } from 'node:querystring';
 import { stripVTControlCharacters } from 'node:util';
 import type { CheckResult } from '../run/state.ts';
 
@@ -9,12 +10,15 @@ const PIECE = 1024 * 1024;
 const [MOST_SHOWN, LONGEST_LINE, TAIL] = [6000, 400, 1500];
 const [LINES_BEFORE, LINES_AFTER] = [3, 14];
 
-/** Lines that name a file only to say that all is well with it, or to give its coverage. */
-const ALL_IS_WELL =
-  /^\W*?(?:[✓✔√]|PASS(?:ED)?\b|ok\b)|\bPASSED\b|\.py \.+\s|\|.*\d\s*\|| \d+%\s*$|^\s*std(?:out|err) \|/;
+/** Lines that name a file only to say that it is run, passes or is skipped, or to give its coverage. */
+const ALL_IS_WELL = [
+  /^\W*?(?:[✓✔√↓▶]|(?:PASS(?:ED)?|SKIP(?:PED)?|ok|Running|Subtest:|std(?:out|err) \|)\s)/,
+  /^[>$] (?!\s*\d+ \|)|\s(?:PASSED|SKIPPED|XFAIL)(?: \(.*\))?\s*(?:\[.*)?$|\.\.\. (?:ok|ignored)$|\.py [.sx]+\s*(?:\[.*)?$/,
+  /^\s*\S+[\s|]+[\d.]+[\s|]+[\d.]+[\s|]+\d[\d\s|.,%>-]*$/,
+];
 const NO_TESTS =
-  /\bno tests? (?:files? )?(?:found|ran|were|to run)|\[no test files|^\W*tests 0$|\b(?:ran|running|collected) 0 (?:tests|items)|^\s*0 passing/im;
-const SOME_TESTS = /\b[1-9]\d* (?:tests? )?pass|^ok\s|^\W*pass [1-9]/im;
+  /\bno tests? (?:files? )?(?:found|ran|were|to run|executed|is available)|\[no test files|^\W*tests 0$|\b(?:ran|running|collected) 0 (?:tests|items)|^\s*0 (?:passing|examples)|\btests run: 0\b/im;
+const SOME_TESTS = /\b[1-9]\d* (?:tests? )?pass|^ok\s(?!.*\[no tests)|^\W*pass [1-9]|\btests run: [1-9]/im;
 
 export interface Place {
   root: string;
@@ -24,11 +28,14 @@ export interface Place {
 
 /**
  * Which of some files a text names. Tools give paths from any folder, absolute, or with backslashes, so a path is
- * matched from its end, for as long as it agrees. A tie goes to the files below the check's own folder.
+ * matched from its end, for as long as it agrees. A tie goes to the file that it leads to from the check's own folder,
+ * or else to those below that.
  */
 export function finderOf(files: string[], { root, folder }: Place) {
   const byName = new Map<string, string[]>();
-  for (const file of files) byName.set(posix.basename(file), [...(byName.get(posix.basename(file)) ?? []), file]);
+  for (const file of files)
+    for (const name of new Set([posix.basename(file), encodeURI(posix.basename(file))]))
+      byName.set(name, [...(byName.get(name) ?? []), file]);
   const escaped = [...byName.keys()].map((name) => name.replace(/[^\w-]/g, '\\$&'));
   const names = new RegExp(`(?<![\\w.-])(?:${escaped.join('|') || '(?!)'})(?![\\w-]|\\.\\w)`, 'g');
   const agreement = (before: string, file: string) => {
@@ -38,13 +45,14 @@ export function finderOf(files: string[], { root, folder }: Place) {
       rest = rest.slice(0, -parts.pop()!.length - 1);
     // What is left of the printed path must not lead somewhere else.
     const isElsewhere = parts.length > 0 && /[\w-]\/?$/.test(rest);
-    return isElsewhere ? -1 : 2 * depth + Number(folder === '.' || file.startsWith(`${folder}/`));
+    const isExact = posix.join(folder, before.slice(rest.search(/(?:\.\.\/)*$/)), posix.basename(file)) === file;
+    return isElsewhere ? -1 : 3 * depth + (isExact ? 2 : Number(folder === '.' || file.startsWith(`${folder}/`)));
   };
   return {
     mayName: (text: string) => text.search(names) >= 0,
     namedIn: (line: string): string[] =>
       [...line.matchAll(names)].flatMap((match) => {
-        const before = line.slice(0, match.index).replace(/\\+/g, '/').replaceAll('%20', ' ');
+        const before = decoded(line.slice(0, match.index)).replace(/\\+/g, '/');
         const candidates = byName.get(match[0])!;
         const scores = candidates.map((file) => agreement(before, file));
         return candidates.filter((_, at) => scores[at]! >= Math.max(0, ...scores));
@@ -53,6 +61,17 @@ export function finderOf(files: string[], { root, folder }: Place) {
 }
 
 const plain = (text: string) => stripVTControlCharacters(text).replace(/\r\n?/g, '\n');
+
+/** What is shown of the output goes to other agents and into the page, and tools print their environment and addresses. */
+function withoutSecrets(text: string): string {
+  const secrets = Object.entries(process.env).flatMap(([name, value = '']) =>
+    /PASS(?:WORD|WD)?$|SECRET|TOKEN$|_KEY$/i.test(name) && value.length >= 6 ? [value] : [],
+  );
+  return secrets
+    .reduce((rest, secret) => rest.replaceAll(secret, '…'), text)
+    .replace(/(:\/\/[^\s:/@]*:)[^\s/]+@/g, '$1…@');
+}
+
 const clipped = (line: string) => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line);
 
 /** `files` are those that the run has written. */
@@ -67,7 +86,7 @@ export function digestOf(
   const buffer = Buffer.alloc(PIECE + LONGEST_LINE);
   // Pieces overlap, so that no path is cut in two.
   const pieceAt = (start: number) => buffer.toString('utf8', 0, readSync(log, buffer, 0, buffer.length, start));
-  const end = plain(pieceAt(Math.max(0, size - 64_000))).trimEnd();
+  const end = withoutSecrets(plain(pieceAt(Math.max(0, size - 64_000)))).trimEnd();
   const named: Record<string, string> = {};
   const finder = finderOf(files, place);
   for (let start = 0; start < size && !hasPassed; start += PIECE) {
@@ -92,7 +111,7 @@ function collect(lines: string[], namedIn: (line: string) => string[], named: Re
   for (const [at, whole] of lines.entries()) {
     const line = whole.slice(0, 10 * LONGEST_LINE);
     for (const file of namedIn(line)) {
-      if (ALL_IS_WELL.test(line) || (named[file]?.length ?? 0) > MOST_SHOWN) continue;
+      if ((named[file]?.length ?? 0) > MOST_SHOWN || ALL_IS_WELL.some((form) => form.test(line))) continue;
       const from = Math.max(at - LINES_BEFORE, shownUntil.get(file) ?? 0);
       const gap = named[file] && from !== shownUntil.get(file) ? '…\n' : '';
       shownUntil.set(file, at + LINES_AFTER);
@@ -101,7 +120,7 @@ function collect(lines: string[], namedIn: (line: string) => string[], named: Re
         gap +
         lines
           .slice(from, at + LINES_AFTER)
-          .map((each) => `${clipped(each)}\n`)
+          .map((each) => `${clipped(withoutSecrets(each))}\n`)
           .join('');
     }
   }

@@ -12,11 +12,12 @@ export type { Check };
  * A command can hold a password, so checks are read afresh and never copied into a plan. `flags` are the plan's.
  */
 export function loadChecks(feature: Feature, flags: Record<string, string> = {}): Check[] {
-  const { test_command: tests, checks, ordering } = loadSettings(feature, flags).settings;
+  const { test_command: tests, checks, ordering, checkpoints } = loadSettings(feature, flags).settings;
   const review = parseReview(readIfThere(feature.review) ?? '', shown(feature.review));
   const { walkthrough } = review;
-  // Only a plan with interfaces has anybody write the walk-through.
-  const walks = walkthrough && (ordering === 'interfaces' || statOf(join(feature.root, walkthrough.file)));
+  // Only a plan with interfaces has anybody write the walk-through, and with checkpoints only in the last round.
+  const walks =
+    walkthrough && ((ordering === 'interfaces' && !checkpoints) || statOf(join(feature.root, walkthrough.file)));
   const all: Check[] = [
     ...(tests?.length ? [{ run: tests }] : []),
     ...checks,

@@ -13,10 +13,12 @@ export interface Evidence {
 }
 
 /** Layout may be all that a task with such a verb asks for. */
-const TIDIES = /^\W*(?:code |fix (?:the )?)?(?:(?:re)?format|lint|prettier|style|refactor|tidy|clean|polish)/i;
+const TIDIES = /^\W*(?:(?:code|fix|run|apply|the) )*(?:(?:re)?format|lint|prettier|style|refactor|tidy|clean|polish)/i;
 /** A verb that takes something away, and its object: the words up to the first preposition or the end of the clause. */
 const TAKES_AWAY =
   /(?:^|[,;.]\s|\b(?:and|then)\s)\W*(delete|remove|drop|move|rename)\s(.*?)(?=\s(?:from|in|of|on|to|into|inside|under|with|if|and (?!\S*[./]))\s*|\s[→>-]+\s|;|$)/gi;
+const MOVES_OUT = /^\W*move\s[^;]*?\s(?:from|out of)\s[`'"]?([^\s`'",]*\w)/i;
+const REMOVES = /\b(?:delet|remov|drop|clean|prun|purg|retir)/i;
 const CONFLICT = /^<{7} [\s\S]*^>{7} /m;
 
 /** The verb by which a task's text takes a file itself away, as opposed to something in it. */
@@ -30,13 +32,16 @@ export function takesAway(description: string, path: string): string | undefined
 function damageTo(file: string, description: string, { state, work, tree }: Evidence): string | undefined {
   const { before, after } = work.editOf(file);
   const verb = takesAway(description, file);
-  if (before === after) return after !== null && /move|rename/.test(verb ?? '') ? 'is still there' : undefined;
-  if (after === null) return verb || !work.listed.includes(file) ? undefined : 'was deleted';
+  const standstill = standstillOf(tree, file, work.startOf(file));
+  if (standstill === 'back') return 'went back to older contents';
+  const isSource = `/${file}`.endsWith(`/${MOVES_OUT.exec(description)?.[1]}`);
+  const mustChange = after !== null && (isSource || /move|rename/.test(verb ?? ''));
+  if (before === after) return mustChange ? 'is still there, unchanged' : undefined;
+  if (after === null) return verb || isSource || !work.listed.includes(file) ? undefined : 'was deleted';
   const [old, text] = [before && tree.text(before), tree.text(after)];
   if (text?.trim() === '' && old?.trim()) return 'was emptied';
   if (CONFLICT.test(text ?? '') && !CONFLICT.test(old ?? '')) return 'holds a merge conflict';
-  if (standstillOf(tree, file, work.startOf(file)) === 'back') return 'went back to older contents';
-  return tree.isFrom(state.round!.tips, file) ? 'was only checked out from git' : undefined;
+  return standstill !== 'mode' && tree.isFrom(state.round!.tips, file) ? 'was only checked out from git' : undefined;
 }
 
 /** Why the change to one named file is too slight to be the task's work. */
@@ -69,7 +74,17 @@ export function falseWork(task: HeldTask, description: string, report: Report, e
   const offered = slight.filter(
     ({ file, fault }) => !hasOtherWork || (work.listed.includes(file) && fault !== 'is empty'),
   );
-  const faults = [...judged(files, damageTo), ...offered];
+  // Of the changes that a task does not name one by one, a conflict counts against it, and the rest if they are all it has.
+  const unnamed = work.ofTask(task).filter((file) => !files.includes(file) && !(task.id in report.no_change));
+  const idle = judged(unnamed, (...args) => damageTo(...args) ?? slightnessOf(...args)).filter(
+    ({ fault }) => !(REMOVES.test(description) && /deleted|emptied/.test(fault)),
+  );
+  const isAllIdle = idle.length === work.ofTask(task).length + carried.length + work.folders.length;
+  const faults = [
+    ...judged(files, damageTo),
+    ...offered,
+    ...idle.filter(({ fault }) => isAllIdle || /conflict/.test(fault)),
+  ];
   const open = faults.filter(({ file }) => !explains(report, file));
   const shown = open.length > 0 ? open : faults;
   if (shown.length === 0) return undefined;

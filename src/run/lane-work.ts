@@ -8,6 +8,10 @@ export const namesOf = (path: string, tree: Tree | undefined) => [...new Set([pa
 export const isPattern = (path: string, tree: Tree | undefined) =>
   /\*|\/$/.test(path) || tree?.kindOf(path) === 'folder';
 
+/** A file outside the repository, whose changes are not watched. */
+export const isBeyond = (path: string, tree: Tree) =>
+  path.startsWith('../') && tree.kindOf(path) === 'file' && tree.now(tree.real(path)) === null;
+
 /** The single files that are a lane's while it has its hand. */
 export function heldFiles(lane: Lane, tree: Tree | undefined): string[] {
   const named = lane.hand.flatMap(({ files }) => files).filter((path) => !isPattern(path, tree));
@@ -66,7 +70,7 @@ export class LaneWork {
       ...new Set(
         touched.flatMap((path) => {
           const files = meant(path);
-          if (files.length === 0 && !isPattern(path, tree)) this.phantoms.push(path);
+          if (files.length === 0 && !isPattern(path, tree) && !isBeyond(path, tree)) this.phantoms.push(path);
           return files;
         }),
       ),

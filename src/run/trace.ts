@@ -10,10 +10,13 @@ const SUBSTANTIAL = 4;
  */
 export type Trace = 'whole' | 'undone' | 'replaced' | 'unclear';
 
-/** Lines as their words alone, which is what a formatter leaves of them. */
-function linesOf(tree: Tree, version: Version): string[] | undefined {
+const WORD = /[\p{L}\p{N}_]+/gu;
+const WORD_OR_SIGN = /[\p{L}\p{N}_]+|[^\s;,'"]/gu;
+
+/** The lines that have words. By default as their words alone, which is what any formatter leaves of them. */
+function linesOf(tree: Tree, version: Version, token = WORD): string[] | undefined {
   const text = version === null ? '' : tree.text(version);
-  return text?.split('\n').flatMap((line) => line.match(/[\p{L}\p{N}_]+/gu)?.join(' ') ?? []);
+  return text?.split('\n').flatMap((line) => (line.search(WORD) < 0 ? [] : line.match(token)!.join(' ')));
 }
 
 const share = <Item>(items: Item[], test: (item: Item) => boolean) => items.filter(test).length / items.length;
@@ -27,7 +30,7 @@ function finderIn(lines: string[]): (line: string) => boolean {
 
 /** The lines that are in `after` and not in `before`. Undefined if either was not kept. */
 export function linesAdded(tree: Tree, { before, after }: Edit): string[] | undefined {
-  const [old, edited] = [linesOf(tree, before), linesOf(tree, after)];
+  const [old, edited] = [before, after].map((version) => linesOf(tree, version, WORD_OR_SIGN));
   const wasThere = old && finderIn(old);
   return wasThere && edited?.filter((line) => !wasThere(line));
 }

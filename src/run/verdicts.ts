@@ -1,7 +1,7 @@
 import { isManifest } from '../order/manifests.ts';
 import { some } from '../wording.ts';
 import { type Evidence, falseWork, takesAway } from './false-work.ts';
-import { explains, namesOf } from './lane-work.ts';
+import { explains, isBeyond, namesOf } from './lane-work.ts';
 import type { HeldTask, Live, Report, Setback } from './state.ts';
 import { readsAs } from './state.ts';
 
@@ -45,6 +45,8 @@ export function verdictOn(task: HeldTask, report: Report, live: Live, evidence: 
     const mend = 'See whether the work is there, and do it if not. If this is the work, name the file in --reason.';
     return refusal('unchanged', `it was reported DONE, but ${doubt.reason}`, mend);
   }
+  if (task.files.length > 0 && task.files.every((path) => isBeyond(path, tree)))
+    return { holds: true, remark: 'ticked on trust, since its files are outside the repository' };
   const carried = work.carriedOver(task);
   // An install names the manifest and the lockfile, and its tool may make only one.
   const installed = task.files.some((path) => isManifest(path) && tree.kindOf(path));

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { agentLimits } from '../host/agent-limits.ts';
@@ -57,7 +57,9 @@ export function voiceOf(call: Call, { feature, planPath }: Planned): Voice {
     interfaces: () => readIfThere(interfacesPathOf(feature)),
     read: (path) => textOf(join(root, path)),
     smallText(path) {
-      const text = textOf(join(root, path), 8000);
+      // A link may lead to a file that git ignores.
+      const isLink = lstatSync(join(root, path), { throwIfNoEntry: false })?.isSymbolicLink();
+      const text = isLink ? undefined : textOf(join(root, path), 8000);
       return text?.includes('\0') ? undefined : text;
     },
   };

@@ -28,7 +28,10 @@ export class Objects {
   owns = (version: string) => existsSync(this.pathOf(version));
 
   add(version: string, bytes: Buffer): void {
-    if (this.owns(version)) return;
+    if (!this.owns(version)) this.write(version, bytes);
+  }
+
+  write(version: string, bytes: Buffer): void {
     const partial = join(this.folder, 'partial');
     writeFileSync(partial, bytes, { mode: 0o600 });
     renameSync(partial, this.pathOf(version));

@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { isFolder, writeText } from '../host/files.ts';
@@ -36,6 +36,8 @@ export function putBack(workspace: Workspace, versions: ReadonlyMap<string, Vers
     const bytes = version === null ? null : objects.read(version, path);
     if (bytes === undefined || (now === null ? isFolder(target) : !objects.owns(now))) return [path];
     if (bytes !== null && !objects.verifies(version!, bytes, path)) return [path];
+    // The copy is about to be the only one, and may have been damaged since it was made.
+    if (now !== null && !now.endsWith('@')) objects.write(now, readFileSync(target));
     if (bytes === null || now?.endsWith('@') || version!.endsWith('@')) rmSync(target, { force: true });
     if (bytes === null) return [];
     mkdirSync(dirname(target), { recursive: true });
@@ -43,7 +45,8 @@ export function putBack(workspace: Workspace, versions: ReadonlyMap<string, Vers
     else {
       const mode = workspace.history.modes[path];
       writeText(target, bytes, mode);
-      if (mode !== undefined || version!.endsWith('+x')) chmodSync(target, mode ?? 0o755);
+      const plain = (mode ?? statSync(target).mode) & 0o666;
+      chmodSync(target, version!.endsWith('+x') ? plain | ((plain & 0o444) >> 2) : plain);
     }
     return [];
   });
@@ -59,7 +62,7 @@ export function withoutEdits(workspace: Workspace, path: string, edits: Edit[]):
       const sides = [version, after, before].map((side) => (side === null ? undefined : objects.read(side, path)));
       const merged = sides.every((side) => side !== undefined) ? merge(sides) : undefined;
       if (!merged) return undefined;
-      version = blobId(merged);
+      version = blobId(merged) + (version!.endsWith('+x') ? '+x' : '');
       objects.add(version, merged);
     }
   }

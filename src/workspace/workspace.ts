@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { isAbsolute, join, relative } from 'node:path';
+import { isAbsolute, join, posix, relative } from 'node:path';
 import * as v from 'valibot';
 import { parseStored, readIfThere, slashed, statOf, writeText } from '../host/files.ts';
 import { git } from '../host/git.ts';
@@ -7,7 +7,7 @@ import { runsFolder } from '../host/project.ts';
 import type { Edit } from '../run/state.ts';
 import { blobOf, type Tree } from '../run/tree.ts';
 import { History, type Snapshot, type StoredHistory } from './history.ts';
-import { committedFiles, listFiles } from './listing.ts';
+import { committedFiles, listFiles, topPath } from './listing.ts';
 import { Objects } from './objects.ts';
 import { dropReleasedRefs, importReleased } from './released-snapshots.ts';
 import { scan } from './scan.ts';
@@ -27,7 +27,9 @@ export class Workspace implements Tree {
   visible: ReadonlySet<string> = new Set();
   private indexed: ReadonlyMap<string, string | undefined> = new Map();
   private readonly path: string;
+  private readonly texts = new Map<string, string | undefined>();
   private imported = false;
+  private prefix: string | undefined;
   private head: ReturnType<typeof committedFiles> | undefined;
   private readonly realPaths = new Map<string, string>();
 
@@ -57,7 +59,8 @@ export class Workspace implements Tree {
     this.indexed = listFiles(this.root);
     this.visible = new Set(this.indexed.keys());
     this.realPaths.clear();
-    const watched = new Set(paths.filter((path) => !path.includes('*')).flatMap((path) => [path, this.real(path)]));
+    const files = paths.filter((path) => !path.includes('*')).flatMap((path) => [path, this.real(path)]);
+    const watched = new Set(files.filter((path) => this.isInside(path)));
     const lent = (path: string) => {
       const { versions, edited, unsure } = this.committedFiles();
       return edited.has(path) || unsure.has(path) ? undefined : versions.get(path);
@@ -66,6 +69,13 @@ export class Workspace implements Tree {
     scan({ root, history, objects, visible, watched, lent, imported });
     this.imported = false;
     this.save();
+  }
+
+  /** What lies beyond the repository is never copied, and so never put back or deleted either. */
+  private isInside(path: string): boolean {
+    if (!path.includes('..')) return true;
+    this.prefix ??= topPath(this.root, '.');
+    return !/^\.\.(?:\/|$)/.test(posix.join(this.prefix, path));
   }
 
   private save(): void {
@@ -137,7 +147,12 @@ export class Workspace implements Tree {
   at = (path: string, moment: number) => this.history.at(path, moment);
   versionsOf = (path: string, moment?: number) => this.history.versionsOf(path, moment);
   changedSince = (moment: number) => this.history.changedSince(moment).filter((path) => !this.isOurs(path));
-  text = (version: string) => this.objects.read(version)?.toString();
+
+  /** Several rules read the same contents, and what the repository lends costs a process each time. */
+  text(version: string): string | undefined {
+    if (!this.texts.has(version)) this.texts.set(version, this.objects.read(version)?.toString());
+    return this.texts.get(version);
+  }
 
   isFresh(folder: string, moment: number): boolean {
     const stats = statOf(join(this.root, folder));
@@ -154,7 +169,7 @@ export class Workspace implements Tree {
       // Accents may be stored composed or not, and a task list has them composed.
       const spelling = [path, path.normalize('NFD')].map((each) => join(this.root, each)).find(statOf);
       const inside = spelling && slashed(relative(realpathSync.native(this.root), realpathSync.native(spelling)));
-      this.realPaths.set(path, inside && !isAbsolute(inside) ? inside : path);
+      this.realPaths.set(path, inside && !isAbsolute(inside) && this.isInside(inside) ? inside : path);
     }
     return this.realPaths.get(path)!;
   }

@@ -253,7 +253,9 @@ test.each<[string, string[], object]>([
 
 test('prepare plans with the defaults for agents, also where the settings ask for hand-overs', () => {
   const p = new Project({ [TASKS]: TWO_ROUNDS, [`${FEATURE}/plan.md`]: '# Plan', [CONFIG]: 'handovers: true' });
-  expect(p.run('prepare').text).toContain(' plan --agent-defaults');
+  expect(p.run('prepare').text).toContain('Run: schedule start');
+  p.run('start', '--plan-only');
+  expect(JSON.parse(p.read(PLAN)).settings.flags).toHaveProperty('agent-defaults');
 });
 
 test('other settings or another part call for a new plan, but not where a flag overrides them', () => {

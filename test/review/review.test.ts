@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { idAt, list } from '../support/lists.ts';
 import { DEPS, Project, TASKS } from '../support/project.ts';
+import { RUNS } from '../support/steps.ts';
 
 const CHAIN = list('T001 Create a.ts', 'T002 Create b.ts', 'T003 Update a.ts', 'T004 Add logging (depends on T002)');
 const ANSWER =
@@ -44,12 +45,16 @@ test('the worksheet lists a small project, and asks for a look only if it has co
   expect(p.run('review').text).toMatch(/look at it first[^#]*Its files: package.json src\/old.ts\n/);
 });
 
-test('a long worksheet goes to a file', () => {
+test('a long worksheet comes in parts, and goes to a file', () => {
   const p = project({
     [TASKS]: list(...Array.from({ length: 600 }, (_, at) => `${idAt(at)} Create src/part${at}.ts`)),
   });
-  expect(p.run('review').text.length).toBeLessThan(1000);
-  expect(p.read(p.json('review').worksheet_path)).toContain('T120 Create src/part119.ts');
+  const { text } = p.run('review');
+  const rest = [...text.matchAll(/ more (\S+)/g)].map(([, part]) => p.run('more', part!).text.replace(/\n$/, ''));
+  expect(rest.length).toBeGreaterThan(0);
+  expect([text.split('\nThis is part 1')[0]!.slice(0, -1), ...rest, '\n'].join('')).toBe(
+    p.read(`${RUNS}/review-worksheet.md`).replace(/node \S*schedule\.mjs'?/g, 'schedule'),
+  );
 });
 
 test('an accepted answer shapes the plan, the summary and explain', () => {

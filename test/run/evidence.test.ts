@@ -107,7 +107,7 @@ describe('a step holds', () => {
   });
 
   test('for a removal that it lists', async () => {
-    const { run, lane } = await holding('Do away with src/index.ts');
+    const { run, lane } = await holding('Delete src/index.ts');
     rmSync(run.path('src/index.ts'));
     expect((await run.step(lane, '--done', 'T001', '--touched', 'src/index.ts')).ticked).toEqual(['T001']);
   });

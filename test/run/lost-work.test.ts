@@ -31,7 +31,8 @@ describe('a lane that takes earlier work out of its file', () => {
     ['puts it back and edits it again', 'start\nfirst(5)\n', 3],
     ['formats it', WORK.replaceAll("('", '(\n"').replaceAll("')", '");'), 0],
     ['renames a word in every line of it', WORK.replaceAll('first', 'primary'), 0],
-    ['reworks it', 'begin\nfirst(2)\n', 0],
+    ['reworks it', "begin\n['one', 'two', 'three'].map(first)\n", 0],
+    ['writes over it', 'begin\nfirst(2)\n', 3],
   ])('%s: exit %#', async (_, text, code) => {
     const { run, report } = await inSecond();
     run.write('src/index.ts', text);
@@ -48,7 +49,7 @@ describe('a lane that takes earlier work out of its file', () => {
   });
 
   test('may declare a removal, and the user is told at the end', async () => {
-    const { run, report } = await inSecond('Put src/T001.ts into src/moved.ts');
+    const { run, report } = await inSecond('Move src/T001.ts to src/moved.ts');
     renameSync(run.path('src/T001.ts'), run.path('src/moved.ts'));
     expect((await report('src/T001.ts', 'src/moved.ts')).code).toBe(0);
     await run.call('collect');

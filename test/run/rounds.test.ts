@@ -176,11 +176,11 @@ describe('the gate', () => {
   });
 
   test('leaves a command that needs a shell to the agent', () => {
-    const run = new Run(TWO_ROUNDS, { [CONFIG]: 'test_command: make && make test' });
+    const run = new Run(TWO_ROUNDS, { [CONFIG]: 'test_command: make test | tee log' });
     run.round();
     expect(run.run('next')).toMatchObject({
       code: 3,
-      text: expect.stringContaining('run it yourself: make && make test'),
+      text: expect.stringContaining('run it yourself: make test | tee log'),
     });
   });
 
@@ -209,7 +209,7 @@ test('prepare and the last next do what core implement does around the work', ()
   const { code, text } = run.run('prepare');
   expect(code).toBe(3);
   expect(text).toMatch(
-    /ux\.md: 1 of 2 checked, OPEN[\s\S]*EXECUTE_COMMAND: speckit\.git\.commit[\s\S]*ask whether to go on[\s\S]*ignore files[\s\S]*next --require-gate/,
+    /ux\.md: 1 of 2 checked, OPEN[\s\S]*EXECUTE_COMMAND: speckit\.git\.commit[\s\S]*ask whether to go on[\s\S]*ignore files[\s\S]*schedule start/,
   );
   expect(text).not.toMatch(/speckit.(?:off|maybe)/);
   run.round();

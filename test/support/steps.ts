@@ -1,7 +1,10 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { outcomeOf } from '../../src/cli/run.ts';
 import { Refusal } from '../../src/diagnostic.ts';
 import { list } from './lists.ts';
-import { DEPS, FEATURE, Project, TASKS } from './project.ts';
+import { CONFIG, DEPS, FEATURE, Project, TASKS } from './project.ts';
+
+export const RUNS = '.specify/schedule/runs/001-demo';
 
 /** A task's text and what it needs. Without a text, Tn creates src/Tn.ts. */
 export type Tasks = Record<string, { text?: string; needs?: string[] }>;
@@ -29,6 +32,8 @@ export class Steps extends Project {
       ...files,
     });
     this.commit();
+    // The loop starts its own script again to run the checks.
+    process.argv[1] = this.bundle;
   }
 
   // biome-ignore lint/suspicious/noExplicitAny: each verb has its own JSON, and the tests check its shape.
@@ -74,5 +79,57 @@ export class Steps extends Project {
     let answer = await this.step(lane);
     while (answer.status === 'work' && answer.code === 0) answer = await this.finish(lane, answer.tasks);
     return answer;
+  }
+}
+
+/** Fails on each file in src/ that holds BUG, and counts its runs in a folder that git ignores. */
+const CHECK = `const fs = require('fs');
+fs.mkdirSync('out', { recursive: true });
+fs.appendFileSync('out/runs', 'x');
+for (const name of fs.readdirSync('src')) {
+  const isWrong = fs.readFileSync('src/' + name, 'utf8').includes('BUG');
+  console.log(isWrong ? 'src/' + name + ':1: error' : '✓ src/' + name);
+  if (isWrong) process.exitCode = 1;
+}
+`;
+
+/** Two tasks with agreed interfaces and a check, planned as the agent commands plan them. */
+export class Team extends Steps {
+  constructor(files: Record<string, string> = {}, tasks: Tasks = { T001: {}, T002: {} }) {
+    super(tasks, {
+      [`${FEATURE}/schedule.interfaces.md`]: 'The names.\n',
+      [DEPS]: JSON.stringify({ tasks: Object.fromEntries(Object.keys(tasks).map((id) => [id, { lines: 900 }])) }),
+      [CONFIG]: 'checks: [node check.cjs]\n',
+      '.gitignore': 'out/\n',
+      'check.cjs': CHECK,
+      ...files,
+    });
+  }
+
+  override launch = (...flags: string[]) => super.launch('--agent-defaults', '--ordering', 'interfaces', ...flags);
+
+  runs = () => this.read('out/runs').length;
+
+  /** Waits until no check is running. */
+  async settled() {
+    const isChecking = () => JSON.parse(this.read(`${RUNS}/state.json`)).checking !== null;
+    while (isChecking()) await sleep(25);
+  }
+
+  /** Both lanes write and report, the first with `text` in its file, and the checks run. */
+  async written(text = '', ...flags: string[]) {
+    const [a, b] = await this.begin(...flags);
+    this.append('src/T001.ts', text);
+    await this.finish(a, ['T001']);
+    await this.finish(b, ['T002']);
+    await this.settled();
+    return [a, b] as const;
+  }
+
+  /** Lets the lanes end, and asks what is next. */
+  async end() {
+    for (const lane of this.lanes) await this.step(lane);
+    await this.call('collect');
+    return this.call('next');
   }
 }
