@@ -23,7 +23,8 @@ import type { Call, Outcome, Run } from './verb.ts';
 
 const IGNORE_FILES =
   'Create or top up the ignore files that the stack in plan.md needs (.gitignore; for Docker, linters and formatters only if the project uses them), ' +
-  'so that dependencies, build output, caches and secrets stay out. Only add lines.';
+  'so that dependencies, build output, caches and secrets stay out. ' +
+  'A formatter or linter that checks the whole tree must ignore the generated specs/*/schedule.* files. Only add lines.';
 
 function checklistsOf(folder: string) {
   const names = isFolder(folder)

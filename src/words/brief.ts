@@ -44,7 +44,7 @@ export function briefOf(voice: Voice, scene: PlannedScene, lane: Lane): string {
       return `${markdownText(agent_id)}: ${owned.join(', and ') || 'none'}`;
     });
   return render(briefTemplate, {
-    ...handView(graph, state, lane),
+    ...handView(scene, lane),
     agent: markdownText(lane.agent_id),
     feature: markdownText(graph.schedule.feature),
     round: round.number,
@@ -70,7 +70,8 @@ export function briefOf(voice: Voice, scene: PlannedScene, lane: Lane): string {
 }
 
 /** The tasks in a lane's hand in full, with the notes and the files that they build on, which saves it a call to read them. */
-export function handText(voice: Voice, { graph, state, tree }: PlannedScene, lane: Lane): string {
+export function handText(voice: Voice, scene: PlannedScene, lane: Lane): string {
+  const { graph, state, tree } = scene;
   const seen = new Set([...lane.done, ...graph.ancestors(lane.done)]);
   const unseen = graph.ancestors(inHand(lane)).filter((id) => !seen.has(id));
   const built = unseen.flatMap(
@@ -86,7 +87,7 @@ export function handText(voice: Voice, { graph, state, tree }: PlannedScene, lan
     room -= text.length;
     return [{ path: markdownCode(path), text: fenced(text.trimEnd()) }];
   });
-  return render(tasksTemplate, { ...handView(graph, state, lane), sources }).trimEnd();
+  return render(tasksTemplate, { ...handView(scene, lane), sources }).trimEnd();
 }
 
 export function fenced(text: string): string {
@@ -109,19 +110,20 @@ export function wholeText(voice: Voice, scene: Scene): string {
   }).trimEnd();
 }
 
-function handView(graph: Graph, state: RunState, lane: Lane) {
+function handView(scene: PlannedScene, lane: Lane) {
+  const { graph, state } = scene;
   const notes = notesFor(graph, state, lane);
   const tasks = inHand(lane).flatMap((id) => graph.byId.get(id) ?? []);
   const { walkthrough } = graph.schedule;
   return {
-    tasks: tasks.map((task) => taskView(task, state, inHand(lane))),
+    tasks: tasks.map((task) => taskView(task, state, inHand(lane), keepsLanes(scene))),
     notes,
     hasNotes: notes.length > 0,
     walkthrough: walkthrough && walkthrough.file in lane.claimed && markdownCode(walkthrough.file),
   };
 }
 
-function taskView(task: PlannedTask, state: RunState, hand: string[]) {
+function taskView(task: PlannedTask, state: RunState, hand: string[], isCovered: boolean) {
   const setback = state.setbacks[task.id];
   const awaited = task.fails_until.filter((id) => !state.receipts[id] && !hand.includes(id));
   const partial = setback?.files.length
@@ -141,7 +143,9 @@ function taskView(task: PlannedTask, state: RunState, hand: string[]) {
       awaited.length > 0 &&
         `This test is written first, so it may fail until ${some(awaited, 6)} ${awaited.length > 1 ? 'are' : 'is'} done.`,
       task.check_only &&
-        'This may need no change. It is done if what it checks holds of the result, whatever the order of writing, after any fixes that it asks for. Otherwise it has failed.',
+        (isCovered
+          ? "If the project's checks show this, leave it to them: report it done, and it is ticked once they pass. Otherwise see that it holds."
+          : 'This may need no change. It is done if what it checks holds of the result, whatever the order of writing, after any fixes that it asks for. Otherwise it has failed.'),
       setback && `This is a retry. Last time: ${markdownText(setback.reason)}.${partial}`,
     ].filter(Boolean),
   };

@@ -13,7 +13,9 @@ const STATUSES: Partial<Record<Lane['status'], string>> = { working: 'work', men
 
 /** The answer to a lane that was released, collected or never launched. */
 export const dismissed = (id: string): Outcome => ({
-  lines: [`STOP: ${id} is in no running round, so nothing was recorded. Change nothing more, and end now.`],
+  lines: [
+    `STOP: ${id} is in no running round. What it reported earlier stands, but this call recorded nothing. Change nothing more, and end now.`,
+  ],
   json: { status: 'stop', tasks: [], ticked: [] },
 });
 
@@ -54,9 +56,13 @@ function stopLines(voice: Voice, scene: Scene, lane: Lane): string[] {
       `  ${voice.laneCommand('step', lane.id)} --checked 'what you ran, and the result' [--touched DELETED_FILE…]`,
     ];
   const why =
-    lane.waits >= scene.rules.patience ? 'the subagents that you wait for have gone silent' : 'nothing is left for you';
+    lane.waits >= scene.rules.patience
+      ? 'the subagents that you wait for have gone silent'
+      : scene.state.gate?.status === 'passed'
+        ? 'the checks have passed'
+        : 'nothing is left for you';
   return [
-    `STOP: ${why}. Run no more checks. End now, in one short line.`,
+    `STOP: ${why}. Run no more checks. End now, with one line of under 20 words: the script has the record.`,
     ...(isSolo(scene)
       ? [`If you were not launched for this, but ran \`next\` yourself, go on with: ${voice.command('collect')}`]
       : []),
