@@ -2,8 +2,10 @@ import { covers } from '../order/overlap.ts';
 import type { Event } from './events.ts';
 import { beforeOf, doubt, isWithdrawn } from './judge.ts';
 import { heldFiles, LaneWork } from './lane-work.ts';
-import type { Scene } from './scene.ts';
+import { keptName, overwrites } from './overwrites.ts';
+import { momentOf, type Scene } from './scene.ts';
 import { inHand, isMarked, type Lane, openLanes, type Report } from './state.ts';
+import { linesAdded } from './trace.ts';
 
 /** How lanes and rounds end, other than by a report that is judged. */
 
@@ -43,7 +45,9 @@ export function giveBack(scene: Scene, lane: Lane, report: Report | undefined): 
     });
   const unfinished = work && lane.status === 'mending' ? Object.keys(lane.claimed) : (work?.files ?? []);
   const edits = unfinished.filter((path) => !lost.has(path)).map((path) => ({ path, ...work!.editOf(path) }));
-  return [{ type: 'edited', edits }, ...events, ...victims, { type: 'closed', lane: lane.id }];
+  const touches = edits.map((edit) => ({ ...edit, lane: lane.id, at: momentOf(scene) }));
+  const kept = tree ? overwrites(state, tree, lane, touches) : [];
+  return [...kept, { type: 'edited', edits }, ...events, ...victims, { type: 'closed', lane: lane.id }];
 }
 
 /** A lane whose boxes are all ticked although it has not reported was overtaken by hand. */
@@ -90,3 +94,19 @@ export function strayChanges({ state, tree }: Scene): string[] {
 /** Ends the round once every lane is closed. */
 export const endIfOver = (scene: Scene): Event[] =>
   scene.state.round && openLanes(scene.state).length === 0 ? [...doubtsAbout(scene), { type: 'round_ended' }] : [];
+
+/** A file that went during the run, as by `git clean`, and was made anew. No lane replaced it, but it may have been a draft. */
+export function remadeFiles({ state: { began }, tree }: Scene): Event[] {
+  if (!tree || began?.over !== false) return [];
+  const { moment } = began;
+  return tree.changedSince(moment).flatMap((path): Event[] => {
+    const [was, now] = [tree.at(path, moment), tree.now(path)];
+    const isRemade = was !== null && now !== null && tree.versionsOf(path, moment).includes(null);
+    if (!isRemade || !linesAdded(tree, { before: now, after: was })?.length) return [];
+    const remark = `${path} was deleted and made anew. What it held is kept: restore --from ${keptName(moment)} ${path}`;
+    return [
+      { type: 'kept', moment },
+      { type: 'remarked', remarks: [remark] },
+    ];
+  });
+}

@@ -3,7 +3,7 @@ import { explains, LaneWork } from './lane-work.ts';
 import { writeOff } from './losses.ts';
 import { overlapsOf, type Writer } from './overlaps.ts';
 import { overwrites } from './overwrites.ts';
-import { awaitsChecks, momentOf, type Scene } from './scene.ts';
+import { awaitsChecks, hasMenders, momentOf, type Scene } from './scene.ts';
 import {
   type Edit,
   type HeldTask,
@@ -124,7 +124,7 @@ function settle(scene: Scene, writer: Writer & Reported, verdicts: Map<string, V
         lane: lane.id,
         id,
         receipt: receiptOf(scene, writer, task, extra, verdict.remark),
-        awaitsChecks: awaitsChecks(scene),
+        awaitsChecks: awaitsChecks(scene) || (hasMenders(scene) && task.check_only),
       });
     } else if (verdict.mend && report.via === 'step' && lane.refusals < MAX_REFUSALS) {
       refused.push({ id, reason: verdict.reason, mend: verdict.mend });

@@ -101,18 +101,62 @@ test('a file that appeared while the checks ran makes them due when it is edited
 
 test('an agent that works alone gets all its tasks in one step', async () => {
   const rows = ['T001 Write docs/guide.md', `T002 Create ${A}`, `T003 Create ${B} (depends on T002)`];
-  const scene = await sceneOf(rows, 'handovers: true\nworkers: 1', ({ settings }) => {
-    settings.flags['agent-defaults'] = 'true';
+  const scene = await sceneOf(rows, 'handovers: true\nworkers: 1', ({ graph }) => {
+    graph.schedule.settings.flags['agent-defaults'] = 'true';
   });
   scene.step('T001');
   expect(inHand(scene.laneOf('T001')).sort()).toEqual(['T001', 'T002', 'T003']);
 });
 
 test('the walk-through goes to one other lane if its own is not launched', async () => {
-  const scene = await sceneOf(ROWS, undefined, (schedule) => {
-    schedule.walkthrough = { file: 'walk.mjs', agent_id: 'worker-9' };
+  const scene = await sceneOf(ROWS, undefined, ({ graph }) => {
+    graph.schedule.walkthrough = { file: 'walk.mjs', agent_id: 'worker-9' };
   });
   scene.step('T001');
   scene.step('T002');
   expect(scene.state.round!.lanes.flatMap(({ claimed }) => Object.keys(claimed))).toEqual(['walk.mjs']);
+});
+
+test('alone, a task that only runs the tests is ticked once the checks pass', async () => {
+  const scene = await sceneOf([ROWS[0]!, 'T002 Run the tests'], 'handovers: true\nworkers: 1', ({ graph }) => {
+    graph.schedule.settings.flags['agent-defaults'] = 'true';
+  });
+  scene.step('T001');
+  scene.write('T001', A);
+  expect(scene.ticked()).toEqual(['T001']);
+  scene.endChecks();
+  expect(scene.ticked()).toEqual(['T001', 'T002']);
+});
+
+const withDraft = () => sceneOf([ROWS[0]!], undefined, ({ tree }) => tree.write(A, 'my draft\n'));
+
+test('a draft that is cleaned away before its task begins is kept, and the user is told', async () => {
+  const scene = await withDraft();
+  scene.tree.write(A, null);
+  scene.step('T001');
+  scene.write('T001', A);
+  scene.endChecks();
+  scene.collect();
+  expect(scene.next()).toMatchObject({ remarks: [expect.stringMatching(/restore --from kept-\w+ src\/a.ts$/)] });
+});
+
+test('so is a draft that a lane overwrites before it dies', async () => {
+  const scene = await withDraft();
+  scene.step('T001');
+  scene.tree.write(A, 'half of the work\n');
+  scene.release();
+  expect(scene.state.remarks).toEqual([expect.stringMatching(/restore --from kept-\w+ src\/a.ts$/)]);
+});
+
+test('a box that a reset cleared is not ticked again while its file is disputed', async () => {
+  const scene = await sceneOf(ROWS, undefined, ({ rules }) => rules.checks.pop());
+  scene.step('T001');
+  scene.step('T002');
+  scene.write('T001', A);
+  scene.edit(B);
+  scene.report('T002', A, B);
+  expect(scene.ticked()).toEqual(['T001']);
+  scene.live = new Map([...scene.live].map(([id, task]) => [id, { ...task, done: false }]));
+  scene.perform('restored', { tickAgain: true, facts: undefined });
+  expect(scene.ticked()).toEqual([]);
 });

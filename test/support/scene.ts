@@ -1,4 +1,3 @@
-import type { Schedule } from '../../src/plan/schedule.ts';
 import { keyOf } from '../../src/run/checks.ts';
 import type { StepCommand } from '../../src/run/commands/step.ts';
 import type { ReportFiles } from '../../src/run/flight.ts';
@@ -122,17 +121,17 @@ export class MemoryScene implements Given {
   }
 }
 
-/** A round that has just been launched. Each row is a task large enough for a lane of its own. `change` alters the plan first. */
+/** A round that has just been launched. Each row is a task large enough for a lane of its own. `change` comes before the launch. */
 export async function sceneOf(
   rows: string[],
   config = 'ordering: interfaces',
-  change = (_: Schedule) => {},
+  change = (_: MemoryScene) => {},
 ): Promise<MemoryScene> {
   const { tasks } = read(...rows);
   const review = { format: 1, tasks: Object.fromEntries(tasks.map(({ id }) => [id, { needs: [], effort: 400 }])) };
   const schedule = await planOf(list(...rows), config, JSON.stringify(review));
-  change(schedule);
   const scene = new MemoryScene(new Graph(schedule), new Map(tasks.map((task) => [task.id, task])));
+  change(scene);
   scene.next();
   return scene;
 }
