@@ -126,6 +126,6 @@ test.skipIf(process.platform === 'win32')('a step shows no ignored file, not eve
     { '.gitignore': 'secrets.json\n', 'conf/secrets.json': 'hunter2' },
   );
   symlinkSync('secrets.json', run.path('conf/link.json'));
-  const [lane] = await run.launch('--agent-defaults');
+  const [lane] = await run.launch();
   expect((await run.call('brief', lane)).text + (await run.step(lane)).text).not.toContain('hunter2');
 });

@@ -98,7 +98,7 @@ test('the last words say that one line cannot show twelve tasks', async () => {
   const run = new Steps(Object.fromEntries(ids.map((id) => [id, { text: `Add rule ${id.slice(1)} to ${FILE}` }])), {
     [FILE]: OLD,
   });
-  const [lane] = await run.begin('--agent-defaults');
+  const [lane] = await run.begin();
   run.append(FILE, 'export const c = 3\n');
   await run.step(lane, '--done', 'T101-T112', '--touched', FILE, '--note', '');
   await run.call('collect');

@@ -18,7 +18,7 @@ function nested<Run extends Steps>(run: Run): Run {
 
 test("a task in a sibling package is judged by that package's file, and undone there", async () => {
   const run = nested(new Steps({ T001: { text: `Extend ${SIBLING}` } }));
-  const [lane] = await run.begin('--agent-defaults');
+  const [lane] = await run.begin();
   const report = () => run.step(lane, '--done', 'T001', '--touched', SIBLING);
   expect((await report()).text).toContain(`${SIBLING} did not change`);
   run.append(SIBLING, 'two\n');

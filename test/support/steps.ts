@@ -49,7 +49,7 @@ export class Steps extends Project {
 
   /** Plans, and launches the round. Lanes come in the order of their first tasks. */
   async launch(...flags: string[]): Promise<[string, string]> {
-    await this.call('plan', '--handovers', '--workers', '2', ...flags);
+    await this.call('plan', '--agent-defaults', '--workers', '2', ...flags);
     const { lanes } = await this.call('next');
     const sorted = (lanes as { lane_id: string; tasks: string[] }[]).sort((a, b) =>
       a.tasks[0]!.localeCompare(b.tasks[0]!),
@@ -106,7 +106,7 @@ export class Team extends Steps {
     });
   }
 
-  override launch = (...flags: string[]) => super.launch('--agent-defaults', '--ordering', 'interfaces', ...flags);
+  override launch = (...flags: string[]) => super.launch('--ordering', 'interfaces', ...flags);
 
   runs = () => this.read('out/runs').length;
 
