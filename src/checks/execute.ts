@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { closeSync, openSync, rmSync, writeSync } from 'node:fs';
 import { resolve } from 'node:path';
 import spawn from 'cross-spawn';
+import { attempt } from '../host/attempt.ts';
 import type { CheckResult } from '../run/state.ts';
 import type { Check } from '../settings/schema.ts';
 import { builds, onlyReads, type Program, programsOf } from './command.ts';
@@ -98,10 +99,7 @@ function runProgram(
 
 function endWithChildren(pid: number | undefined): void {
   if (pid === undefined) return;
-  try {
-    if (IS_WINDOWS) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
-    else process.kill(-pid, 'SIGKILL');
-  } catch {
-    // All of them have ended already.
-  }
+  if (IS_WINDOWS) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
+  // All of them may have ended already.
+  else attempt(() => process.kill(-pid, 'SIGKILL'));
 }

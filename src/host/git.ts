@@ -1,34 +1,24 @@
 import { spawnSync } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
-import { closeSync, existsSync, openSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Refusal } from '../diagnostic.ts';
 
 interface Options {
-  input?: string | Buffer;
   /** A failure is an answer too: an empty one. */
   lenient?: boolean;
 }
 
-/** Input comes from a file, because in Codex's sandbox a child never sees the end of a pipe. */
-function withInput<Result>(input: Options['input'], use: (stdin: number | 'ignore') => Result): Result {
-  if (input === undefined) return use('ignore');
-  const path = join(tmpdir(), `schedule-${randomUUID()}`);
-  writeFileSync(path, input, { mode: 0o600, flag: 'wx' });
-  const stdin = openSync(path, 'r');
-  const result = use(stdin);
-  closeSync(stdin);
-  rmSync(path);
-  return result;
-}
-
 /** Git's output as bytes. It is kept from refreshing the index, so that looking never writes. */
-export function gitBytes(cwd: string, args: string[], { input, lenient }: Options = {}): Buffer | undefined {
+export function gitBytes(cwd: string, args: string[], { lenient }: Options = {}): Buffer | undefined {
   const env = { ...process.env, GIT_OPTIONAL_LOCKS: '0' };
-  const { status, stdout, stderr, error } = withInput(input, (stdin) =>
-    spawnSync('git', args, { cwd, env, stdio: [stdin, 'pipe', 'pipe'], maxBuffer: 2 ** 29, windowsHide: true }),
-  );
+  const { status, stdout, stderr, error } = spawnSync('git', args, {
+    cwd,
+    env,
+    // In Codex's sandbox a child never sees the end of piped input.
+    stdio: ['ignore', 'pipe', 'pipe'],
+    maxBuffer: 2 ** 29,
+    windowsHide: true,
+  });
   if (status === 0) return stdout;
   if (lenient) return undefined;
   const said = (String(stderr ?? '') || error?.message || 'it was stopped').trim().split('\n')[0];

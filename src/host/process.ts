@@ -1,25 +1,17 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
+import { attempt } from './attempt.ts';
 
 /** Whether a process is still there, asked by another that may be in a different sandbox or on a different machine. */
 
-/** Undefined where there is no /proc, or no such process. */
-function fromProc(read: () => string): string | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
-/** The fields after the program's name: the first is its state, and the twentieth when it started. */
+/** The fields after the program's name: the first is its state, and the twentieth when it started. Only Linux has them. */
 const statOf = (pid: number) =>
-  fromProc(() => readFileSync(`/proc/${pid}/stat`, 'utf8'))
+  attempt(() => readFileSync(`/proc/${pid}/stat`, 'utf8'))
     ?.replace(/.*\) /s, '')
     .split(' ');
 
 /** Process ids mean something only within one of these. */
-const space = () => `${hostname()}${fromProc(() => readlinkSync('/proc/self/ns/pid')) ?? ''}`.replace(/\W/g, '');
+const space = () => `${hostname()}${attempt(() => readlinkSync('/proc/self/ns/pid')) ?? ''}`.replace(/\W/g, '');
 
 /** A name for a process that can be a file's name, and that a later process with the same id does not share. */
 export const identityOf = (pid: number) => [pid, statOf(pid)?.[19] ?? '', space()].join('-');

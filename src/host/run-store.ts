@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { migrate, type Stored, storedSchema } from '../run/old-states.ts';
 import { freshState, type RunState } from '../run/state.ts';
+import { attempt } from './attempt.ts';
 import { isFolder, parseStored, readIfThere, writeText } from './files.ts';
 import { type Feature, runsFolder, statePathOf } from './project.ts';
 
@@ -45,13 +46,8 @@ export function logEvent(feature: Feature, event: string, facts: object): void {
 
 /** The whole lines of a run log. */
 export function readLog(runs: string): unknown[] {
-  return (readIfThere(join(runs, LOG_FILE), 200) ?? '').split('\n').flatMap((line) => {
-    try {
-      return [JSON.parse(line)];
-    } catch {
-      return [];
-    }
-  });
+  const lines = (readIfThere(join(runs, LOG_FILE), 200) ?? '').split('\n');
+  return lines.flatMap((line) => attempt(() => [JSON.parse(line)]) ?? []);
 }
 
 /** The events of every feature's run log. */

@@ -27,11 +27,8 @@ export class Objects {
 
   owns = (version: string) => existsSync(this.pathOf(version));
 
-  add(version: string, bytes: Buffer): void {
-    if (!this.owns(version)) this.write(version, bytes);
-  }
-
-  write(version: string, bytes: Buffer): void {
+  add(version: string, bytes: Buffer, anew = false): void {
+    if (this.owns(version) && !anew) return;
     const partial = join(this.folder, 'partial');
     writeFileSync(partial, bytes, { mode: 0o600 });
     renameSync(partial, this.pathOf(version));
@@ -45,11 +42,11 @@ export class Objects {
     return gitBytes(this.root, ['cat-file', ...form, blobOf(version)], { lenient: true });
   }
 
-  /** Whether bytes are still the contents that a version names, as they are or as git would store them at `path`. */
+  /** Whether what was read is still what a version names, as it is or as git would store it at `path`. Git checks what it lends. */
   verifies(version: string, bytes: Buffer, path: string): boolean {
     const id = blobOf(version);
-    if (blobId(bytes) === id || blobId(withUnixLineEnds(bytes)) === id) return true;
-    return git(this.root, ['hash-object', '--stdin', `--path=${path}`], { input: bytes, lenient: true }).trim() === id;
+    if (!this.owns(version) || blobId(bytes) === id || blobId(withUnixLineEnds(bytes)) === id) return true;
+    return git(this.root, ['hash-object', `--path=${path}`, this.pathOf(version)], { lenient: true }).trim() === id;
   }
 
   keepOnly(versions: string[]): void {

@@ -42,5 +42,5 @@ export function importReleased(root: string, history: History, objects: Objects)
 
 /** The only write to the repository. Where that is read-only, the refs stay. */
 export function dropReleasedRefs(root: string, refs: string[]): void {
-  git(root, ['update-ref', '--stdin'], { input: refs.map((ref) => `delete ${ref}\n`).join(''), lenient: true });
+  for (const ref of refs) git(root, ['update-ref', '-d', ref], { lenient: true });
 }

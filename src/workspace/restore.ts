@@ -37,7 +37,7 @@ export function putBack(workspace: Workspace, versions: ReadonlyMap<string, Vers
     if (bytes === undefined || (now === null ? isFolder(target) : !objects.owns(now))) return [path];
     if (bytes !== null && !objects.verifies(version!, bytes, path)) return [path];
     // The copy is about to be the only one, and may have been damaged since it was made.
-    if (now !== null && !now.endsWith('@')) objects.write(now, readFileSync(target));
+    if (now !== null && !now.endsWith('@')) objects.add(now, readFileSync(target), true);
     if (bytes === null || now?.endsWith('@') || version!.endsWith('@')) rmSync(target, { force: true });
     if (bytes === null) return [];
     mkdirSync(dirname(target), { recursive: true });

@@ -1,4 +1,5 @@
 import { lstatSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { attempt } from '../host/attempt.ts';
 import { git } from '../host/git.ts';
 import { blobOf } from '../run/tree.ts';
 import type { History } from './history.ts';
@@ -26,21 +27,13 @@ export interface Scan {
 }
 
 function statsOf(path: string): Stats | undefined {
-  try {
-    const stats = lstatSync(path, { throwIfNoEntry: false });
-    return stats?.isFile() || stats?.isSymbolicLink() ? stats : undefined;
-  } catch {
-    return undefined;
-  }
+  const stats = attempt(() => lstatSync(path, { throwIfNoEntry: false }));
+  return stats?.isFile() || stats?.isSymbolicLink() ? stats : undefined;
 }
 
 function bytesOf(path: string, stats: Stats): Buffer | undefined {
-  try {
-    if (stats.isSymbolicLink()) return readlinkSync(path, 'buffer');
-    return stats.size > LARGEST_KEPT ? undefined : readFileSync(path);
-  } catch {
-    return undefined;
-  }
+  if (stats.size > LARGEST_KEPT) return undefined;
+  return attempt(() => (stats.isSymbolicLink() ? readlinkSync(path, 'buffer') : readFileSync(path)));
 }
 
 const stampOf = ({ size, mtimeMs, ctimeMs }: Stats) => `${size} ${Math.trunc(mtimeMs)} ${Math.trunc(ctimeMs)}`;

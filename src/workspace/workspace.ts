@@ -96,20 +96,20 @@ export class Workspace implements Tree {
   tips(): string[] {
     const refs = ['for-each-ref', '--sort=-committerdate', `--count=${MOST_TIPS}`, '--format=%(objectname)'];
     const head = git(this.root, ['rev-parse', '--verify', '--quiet', 'HEAD'], { lenient: true });
-    return [
-      ...new Set(
-        `${head}${git(this.root, [...refs, 'refs/heads', 'refs/remotes', 'refs/tags'], { lenient: true })}`.match(
-          /\w+/g,
-        ),
-      ),
-    ];
+    const others = git(this.root, [...refs, 'refs/heads', 'refs/remotes', 'refs/tags'], { lenient: true });
+    return [...new Set(`${head}${others}`.match(/\w+/g))];
   }
 
   isFrom(commits: string[], path: string): boolean {
-    const version = this.now(path);
-    if (version === null || this.indexed.get(path) !== blobOf(version)) return false;
-    const input = commits.map((commit) => `${commit}:./${path}\n`).join('');
-    return git(this.root, ['cat-file', '--batch-check'], { input, lenient: true }).includes(blobOf(version));
+    const id = this.indexed.get(path);
+    const [now, ...earlier] = this.versionsOf(path)
+      .map((version) => version && blobOf(version))
+      .reverse();
+    // Git may store other bytes than the file has. It is asked only if the index has moved, which an edit does not cause.
+    const asStored = () => git(this.root, ['hash-object', '--', path], { lenient: true }).trim();
+    if (!id || !now || (id !== now && (earlier.includes(id) || id !== asStored()))) return false;
+    const list = ['--literal-pathspecs', 'rev-list', '--objects', '--no-walk', '--sparse', '--ignore-missing'];
+    return git(this.root, [...list, ...commits, '--', path], { lenient: true }).includes(id);
   }
 
   remembers = (moment: number) => (this.history.snapshots[0]?.mark ?? Infinity) <= moment;

@@ -63,6 +63,16 @@ test.skipIf(process.platform === 'win32').each([
   expect([run.read('src/T001.ts'), statSync(path).mode & 0o777]).toEqual([LINES, before]);
 });
 
+test('a file that git stores through a filter comes back as it was', async () => {
+  const run = new Steps({ T001: {} }, { 'src/T001.ts': LINES, '.gitattributes': 'src/* filter=rot\n' });
+  for (const way of ['clean', 'smudge']) run.git('config', `filter.rot.${way}`, 'tr a-zA-Z n-za-mN-ZA-M');
+  for (let at = 0; at < 70; at++) run.write(`docs/${at}.md`, 'x');
+  run.git('add', '--renormalize', '.');
+  const [lane] = await run.commit().begin();
+  await run.finish(lane, ['T001']);
+  expect([(await run.call('abort', '--yes')).unable, run.read('src/T001.ts')]).toEqual([[], LINES]);
+});
+
 test('a damaged copy is never brought back', async () => {
   const run = new Steps({ T001: {}, T002: {} });
   const [lane] = await run.begin();

@@ -27,6 +27,20 @@ test("a task in a sibling package is judged by that package's file, and undone t
   expect(run.read(SIBLING)).toBe('one\n');
 });
 
+test.each([SIBLING, 'src/index.ts'])('%s is not done by checking out another branch', async (path) => {
+  const run = nested(new Steps({ T001: { text: `Extend ${path}` } }));
+  run.git('checkout', '-qb', 'other');
+  for (const file of [path, 'later.txt']) {
+    run.write(file, 'theirs\r\n');
+    run.git('add', file);
+    run.git('commit', '-qm', 'more');
+  }
+  run.git('checkout', '-q', '-');
+  const [lane] = await run.begin();
+  run.git('checkout', 'other', '--', path);
+  expect((await run.step(lane, '--done', 'T001', '--touched', path)).text).toContain('only checked out');
+});
+
 test('an edit to a sibling package makes the checks due again', async () => {
   const run = nested(new Team());
   await run.written();

@@ -26,13 +26,13 @@ test('lanes wait for each other, are ticked as they go, and the last checks the 
   expect(events).toEqual(['next', 'launch', 'launch', 'step', 'step', 'step', 'step']);
 });
 
-test('a lane that gets the last step checks the whole with it', async () => {
+test('a lone agent names the checks with its last step', async () => {
   const run = new Steps({ T001: {} });
   const [lane] = await run.launch();
   expect(await run.step(lane)).toMatchObject({
     status: 'work',
     final_check: true,
-    text: expect.stringContaining('--checked'),
+    text: expect.stringContaining('--checks'),
   });
   await run.step(lane, '--done', 'T001', '--checked', 'too early');
   expect(await run.finish(lane, ['T001'], '--checked', 'all pass')).toMatchObject({
