@@ -1,10 +1,11 @@
 import { covers } from '../order/overlap.ts';
+import { some } from '../wording.ts';
 import type { Event } from './events.ts';
 import { beforeOf, doubt, isWithdrawn } from './judge.ts';
 import { heldFiles, LaneWork } from './lane-work.ts';
 import { keptName, overwrites } from './overwrites.ts';
 import { momentOf, type Scene } from './scene.ts';
-import { inHand, isMarked, type Lane, openLanes, type Report } from './state.ts';
+import { inHand, isMarked, type Lane, openLanes, type Report, type Version } from './state.ts';
 import { linesAdded } from './trace.ts';
 
 /** How lanes and rounds end, other than by a report that is judged. */
@@ -95,18 +96,22 @@ export function strayChanges({ state, tree }: Scene): string[] {
 export const endIfOver = (scene: Scene): Event[] =>
   scene.state.round && openLanes(scene.state).length === 0 ? [...doubtsAbout(scene), { type: 'round_ended' }] : [];
 
-/** A file that went during the run, as by `git clean`, and was made anew. No lane replaced it, but it may have been a draft. */
-export function remadeFiles({ state: { began }, tree }: Scene): Event[] {
+/** Lines that the run began with and that no lane took out, but a `git clean` or a change of branch did, or the user. */
+export function unansweredCuts({ state: { began, edits, receipts }, tree }: Scene): Event[] {
   if (!tree || began?.over !== false) return [];
   const { moment } = began;
-  return tree.changedSince(moment).flatMap((path): Event[] => {
+  const marked = Object.values(receipts).flatMap(({ by, files }) => (by === 'mark' ? files : []));
+  const paths = tree.changedSince(moment).filter((path) => {
     const [was, now] = [tree.at(path, moment), tree.now(path)];
-    const isRemade = was !== null && now !== null && tree.versionsOf(path, moment).includes(null);
-    if (!isRemade || !linesAdded(tree, { before: now, after: was })?.length) return [];
-    const remark = `${path} was deleted and made anew. What it held is kept: restore --from ${keptName(moment)} ${path}`;
-    return [
-      { type: 'kept', moment },
-      { type: 'remarked', remarks: [remark] },
-    ];
+    if (was === null || now === null || marked.includes(path)) return false;
+    const left = edits.find((edit) => edit.path === path)?.before;
+    const cut = (version: Version) => linesAdded(tree, { before: version, after: was })?.length;
+    return cut(now) && (left === undefined || cut(left));
   });
+  if (paths.length === 0) return [];
+  const remark = `Lines went from ${some(paths, 30)}, and no subagent reported that. As before: restore --from ${keptName(moment)} ${paths[0]}`;
+  return [
+    { type: 'kept', moment },
+    { type: 'remarked', remarks: [remark] },
+  ];
 }

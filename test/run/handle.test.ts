@@ -160,3 +160,13 @@ test('a box that a reset cleared is not ticked again while its file is disputed'
   scene.perform('restored', { tickAgain: true, facts: undefined });
   expect(scene.ticked()).toEqual([]);
 });
+
+test('lines that go from a file which no lane has are kept, and the user is told', async () => {
+  const scene = await sceneOf([ROWS[0]!], undefined, ({ tree }) => tree.write('NOTES', 'old\nmine\n'));
+  scene.step('T001');
+  scene.tree.write('NOTES', 'old\n');
+  scene.write('T001', A);
+  scene.endChecks();
+  scene.collect();
+  expect(scene.next()).toMatchObject({ remarks: [expect.stringMatching(/^Lines went from NOTES, .* restore --from/)] });
+});

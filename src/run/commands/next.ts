@@ -1,5 +1,5 @@
 import { settleChecks, startChecks } from '../checks.ts';
-import { endIfOver, giveBack, isOvertaken, remadeFiles } from '../closing.ts';
+import { endIfOver, giveBack, isOvertaken, unansweredCuts } from '../closing.ts';
 import { type Decision, decide } from '../decide.ts';
 import { type Flight, flightOf, lookAtReports, type ReportFiles } from '../flight.ts';
 import { lastWords } from '../last-words.ts';
@@ -86,7 +86,7 @@ function follow(
     launch(turn, decision.launch, command);
     return { status: 'round' };
   }
-  turn.apply(...remadeFiles(turn));
+  turn.apply(...unansweredCuts(turn));
   const remarks = lastWords(turn);
   // The rest of the list builds on this part, which is watched until that is done too.
   if (decision.outside.length === 0) turn.apply({ type: 'finished' });
