@@ -1,9 +1,12 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { createReadStream, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { text as readAll } from 'node:stream/consumers';
+import { stripVTControlCharacters } from 'node:util';
 import { misuse } from '../diagnostic.ts';
 import { agentLimits } from '../host/agent-limits.ts';
 import { readText, statOf, writeText } from '../host/files.ts';
 import { findRoot, runsFolder } from '../host/project.ts';
+import { runFolders } from '../host/run-store.ts';
 import { sha256 } from '../read/task-list.ts';
 import type { Run } from './verb.ts';
 
@@ -57,7 +60,24 @@ export const inParts =
     return { ...outcome, lines: [first] };
   };
 
+/** The end of the newest log of that name. */
+async function logOf(root: string, name: string): Promise<string> {
+  const logs = runFolders(root).flatMap((runs) => {
+    const path = join(runs, `${name}.log`);
+    const stats = statOf(path);
+    return stats ? [{ path, stats }] : [];
+  });
+  const [log] = logs.sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs);
+  if (!log) throw misuse(`There is no log ${name}.`, 'Give the number that the failure names.');
+  const start = Math.max(0, log.stats.size - agentLimits(root).output + 2000);
+  return stripVTControlCharacters(await readAll(createReadStream(log.path, { start })));
+}
+
 export const more: Run = async ({ words: [part = ''] }) => {
+  if (/^check-\d+$/.test(part)) {
+    const text = await logOf(findRoot(), part);
+    return { lines: [text], json: { status: 'part', text } };
+  }
   if (!/^[\da-f]{6}-\d+$/.test(part))
     throw misuse(`${part || 'Nothing'} is no part.`, 'Give it as the first part names it.');
   const text = readText(join(folderOf(findRoot()), part), 'Run the command that named it again.');

@@ -52,6 +52,7 @@ export function voiceOf(call: Call, { feature, planPath }: Planned): Voice {
     agentCommand: (name) => agentCommand(root, name),
     root: slashed(root),
     tasksPath: fromRoot(feature, feature.tasks),
+    wait: agentLimits(root).wait,
     waitingNote: agentLimits(root).waitingNote,
     documents: () => documentsOf(feature),
     interfaces: () => readIfThere(interfacesPathOf(feature)),

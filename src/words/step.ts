@@ -82,7 +82,9 @@ function bodyOf(voice: Voice, scene: Scene, lane: Lane, { refused }: Receipted):
     const what = scene.state.checking
       ? 'the checks are running'
       : 'other subagents are at work, and you may be needed after them';
-    return [`WAIT: ${what}. Change nothing, and run again now:`, `  ${step}`];
+    // Gemini CLI ends the user's own session at the fifth identical call in a row.
+    const varied = isSolo(scene) ? ` --wait ${voice.wait - (Math.floor(scene.now / 1000 / voice.wait) % 2)}` : '';
+    return [`WAIT: ${what}. Change nothing, and run again now:`, `  ${step}${varied}`];
   }
   if (lane.status === 'mending')
     return [

@@ -19,6 +19,8 @@ export interface Voice {
   agentCommand(name: string): string;
   root: string;
   tasksPath: string;
+  /** Seconds for which `step` blocks. */
+  wait: number;
   waitingNote: string | undefined;
   /** The spec, plan, constitution and other documents that exist. */
   documents(): string[];
