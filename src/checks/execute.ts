@@ -9,7 +9,7 @@ import { builds, onlyReads, type Program, programsOf } from './command.ts';
 import { digestOf } from './output.ts';
 
 /** Once a check has failed, lanes are waiting to mend. The others get this long to add their failures. */
-const GRACE_MS = 15_000;
+const GRACE_MS = 10_000;
 const IS_WINDOWS = process.platform === 'win32';
 
 export interface Job {

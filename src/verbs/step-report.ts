@@ -24,12 +24,16 @@ export function pathsGiven({ feature }: Session, words: string[] = []): string[]
 }
 
 /** The reason for each task after `--no-change` or `--failed`. Reasons may follow their tasks, or all lead them. */
-function reasonsByTask({ sequence }: Call, { list }: Session, reasons: string[]): Map<string, string> {
+function reasonsByTask({ sequence }: Call, { list }: Session, all: string[]): Map<string, string> {
   const groups: string[][] = [[]];
+  let leading = 0;
   for (const [flag, value] of sequence) {
     if (flag === 'no-change' || flag === 'failed') groups.at(-1)!.push(value);
     else if (flag === 'reason' && groups.at(-1)!.length > 0) groups.push([]);
+    else if (flag === 'reason' && groups.length === 1) leading++;
   }
+  // Where reasons follow their tasks, one that comes before them all is about something else.
+  const reasons = groups.at(-1)!.length === 0 ? all.slice(leading) : all;
   const reasonAt = (at: number) => (groups[1]?.length ? (reasons[at] ?? reasons.at(-1)!) : reasons.join('; '));
   return new Map(groups.flatMap((words, at) => tasksNamed(words, list).map(({ id }) => [id, reasonAt(at)] as const)));
 }

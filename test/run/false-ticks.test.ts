@@ -89,8 +89,9 @@ test.each([`Delete ${FILE}`, `Remove the obsolete ${FILE}`, 'Remove dead code'])
 test('a file that a task removes may be absent already', async () => {
   const run = new Steps({ T001: { text: 'Remove src/legacy.ts if it is still there' } });
   const [lane] = await run.begin();
-  const answer = await run.step(lane, '--no-change', 'T001', '--reason', 'gone', '--note', '--all is well');
-  expect(answer.ticked).toEqual(['T001']);
+  const answer = await run.step(lane, '--reason', 'other', '--no-change', 'T001', '--reason', 'gone', '--note', '--ok');
+  await run.call('collect');
+  expect([answer.ticked, (await run.call('next')).remarks]).toEqual([['T001'], ['T001: needed no change: gone']]);
 });
 
 test('the last words say that one line cannot show twelve tasks', async () => {
