@@ -1,19 +1,11 @@
 import type { Event, Rejection } from './events.ts';
+import { takesAway } from './false-work.ts';
 import { explains, LaneWork } from './lane-work.ts';
 import { writeOff } from './losses.ts';
 import { overlapsOf, type Writer } from './overlaps.ts';
 import { overwrites } from './overwrites.ts';
 import { awaitsChecks, hasMenders, momentOf, type Scene } from './scene.ts';
-import {
-  type Edit,
-  type HeldTask,
-  isMarked,
-  type Lane,
-  type Live,
-  type Receipt,
-  type Report,
-  type RunState,
-} from './state.ts';
+import { type Edit, type HeldTask, isMarked, type Lane, type Live, type Receipt, type Report } from './state.ts';
 import type { Tree } from './tree.ts';
 import { type Verdict, verdictOn } from './verdicts.ts';
 
@@ -33,11 +25,19 @@ export interface Refused {
 }
 
 /** A lane declares a removal by listing a file that is gone, or by listing a file and naming it in its reason. */
-export function removalsIn(state: RunState, tree: Tree, reports: Report[]): Event[] {
+export function removalsIn({ state, live }: Scene, tree: Tree, reports: Report[]): Event[] {
   const lists = ({ touched }: Report, path: string) =>
     touched.some((each) => path === each || (!tree.kindOf(each) && path.startsWith(each.replace(/\/?$/, '/'))));
+  // A task that is to write a file is refused for deleting it, so the work that was in it is still wanted.
+  const hands = state.round!.lanes.flatMap(({ hand }) => hand);
+  const isToWrite = (path: string) =>
+    hands.some(
+      ({ id, files, check_only }) =>
+        !check_only && files.includes(path) && !takesAway(live.get(id)?.description ?? '', path),
+    );
+  const isRemoved = (path: string) => tree.now(path) === null && !isToWrite(path);
   const declared = (path: string) =>
-    reports.some((report) => lists(report, path) && (tree.now(path) === null || explains(report, path)));
+    reports.some((report) => lists(report, path) && (isRemoved(path) || explains(report, path)));
   return writeOff(state, declared, 'a later task removed its work from');
 }
 

@@ -170,3 +170,13 @@ test('lines that go from a file which no lane has are kept, and the user is told
   scene.collect();
   expect(scene.next()).toMatchObject({ remarks: [expect.stringMatching(/^Lines went from NOTES, .* restore --from/)] });
 });
+
+test("deleting a file that a task is to write does not write off an earlier task's work in it", async () => {
+  const scene = await sceneOf([ROWS[0]!, `T002 Extend ${A}`]);
+  scene.step('T001');
+  scene.edit(A);
+  scene.step('T001', { report: scene.reportOf(['T001'], [A]) });
+  scene.tree.write(A, null);
+  scene.report('T002', A);
+  expect(scene.state.losses).toMatchObject([{ task: 'T001', path: A }]);
+});

@@ -99,10 +99,12 @@ export class MemoryScene implements Given {
 
   report(task: string, ...touched: string[]) {
     const lane = this.laneOf(task);
+    return this.step(task, { report: this.reportOf(inHand(lane), touched), mended: lane.status === 'mending' });
+  }
+
+  reportOf(done: string[], touched: string[]): Report {
     const at = new Date(this.now).toISOString();
-    const said = { done: inHand(lane), no_change: {}, failed: {}, touched, reason: '', note: '' };
-    const report: Report = { via: 'step', at, ...said };
-    return this.step(task, { report, mended: lane.status === 'mending' });
+    return { via: 'step', at, done, no_change: {}, failed: {}, touched, reason: '', note: '' };
   }
 
   edit = (path: string) => this.tree.write(path, `${this.tree.now(path) ?? ''}line_${this.tree.moment}\n`);

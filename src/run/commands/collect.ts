@@ -17,7 +17,7 @@ export function onCollect(turn: Turn, { accept, files }: { accept: boolean; file
   if (turn.tree)
     turn.apply(
       ...removalsIn(
-        turn.state,
+        turn,
         turn.tree,
         reported.map(({ report }) => report),
       ),

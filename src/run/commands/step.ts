@@ -64,7 +64,7 @@ function takeReport(turn: Turn, lane: Lane, { report, listEdited = false, mended
   if (!report || lane.status === 'disputed') return NOTHING;
 
   turn.look(report.touched, { reporting: [lane.id] });
-  if (turn.tree) turn.apply(...removalsIn(turn.state, turn.tree, [report]));
+  if (turn.tree) turn.apply(...removalsIn(turn, turn.tree, [report]));
   turn.apply({ type: 'touched', touches: [], listEdited });
   if (mended) return lane.status === 'mending' ? { ...NOTHING, refused: takeMend(turn, lane, report) } : NOTHING;
   const claimedDone = [...report.done, ...Object.keys(report.no_change)];
