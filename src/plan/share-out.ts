@@ -71,7 +71,6 @@ export async function shareOut(workload: Workload, walkthrough: boolean) {
         value: sum(sharings.map((sharing) => sharing.value)),
         lowerBound: sum(sharings.map((sharing) => sharing.bound)),
       },
-      runs: [],
       expected: ratio(fixed + writing * (isTeam ? SLOWEST_LANE : 1)),
       log: sharings.flatMap((sharing) => sharing.log),
       warnings: sharings.flatMap((sharing) => sharing.warnings).slice(0, 1),

@@ -5,7 +5,6 @@ import type { TaskList } from '../read/task-list.ts';
 import type { Review } from '../review/review.ts';
 import type { AgentSettings, Settings } from '../settings/schema.ts';
 import type { Problem } from '../solve/problem.ts';
-import { areasOf } from './areas.ts';
 import { type Estimate, estimator } from './effort.ts';
 import { type Flight, flightOf, type InFlight } from './in-flight.ts';
 import { withNeeds } from './scope.ts';
@@ -71,7 +70,7 @@ export function needsAmong(some: number[], nearest: number[][]): number[][] {
 
 /** The solver's view of each stage. */
 export function problemsOf({ settings, graph, estimates, team, nearest }: Workload, stages: number[][]): Problem[] {
-  const [ranks, areas] = [ranksOf(graph.tasks), areasOf(graph.tasks)];
+  const ranks = ranksOf(graph.tasks);
   return stages.map((stage) => {
     const own = stage.map((task) => estimates[task]!);
     return {
@@ -81,9 +80,7 @@ export function problemsOf({ settings, graph, estimates, team, nearest }: Worklo
       roundOverhead: settings.round_overhead,
       objective: objectiveOf(settings),
       ranks: stage.map((task) => ranks[task]!),
-      ...(settings.handovers && {
-        handovers: { cost: settings.handover_cost, areas: stage.map((task) => areas[task]!) },
-      }),
+      ...(settings.handovers && { handovers: { cost: settings.handover_cost } }),
     };
   });
 }

@@ -41,10 +41,10 @@ export function statusNote(schedule: Schedule): string {
   const onTime = objective_value === undefined;
   const paused =
     schedule.settings.checkpoints || (schedule.format === 2 && plannedOf(schedule).some((task) => task.manual));
-  const rivals = `no plan with these dependencies${paused ? ' and pauses' : ''}`;
+  // With hand-overs the proof covers plans in stages. Where a team was declined, it covers plans for one agent.
+  const kind = declined_speedup !== undefined ? ' for one agent' : schedule.format === 2 ? ' in stages' : '';
+  const rivals = `no plan${kind} with these dependencies${paused ? ' and pauses' : ''}`;
   if (schedule.status === 'OPTIMAL') return onTime ? `${rivals} is faster` : 'no plan scores better on the objective';
-  if (declined_speedup !== undefined)
-    return `one subagent by choice; with more, no plan beats ${duration(lower_bound, schedule)}`;
   // Rounded up, so that an unproven plan never shows a gap of zero.
   const percent = Math.ceil(rounded(gap * 1000, 6)) / 10;
   return `gap ${percent}%${onTime ? `: ${rivals} beats ${duration(lower_bound, schedule)}` : ' on the objective'}`;

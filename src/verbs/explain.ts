@@ -71,7 +71,7 @@ function whenItRuns({ round, agent_id, start, held_by, after }: Timing, schedule
     busy: `No sooner, because its subagent does ${after} first${schedule.format === 2 ? '; one that is idle may take it over' : ''}.`,
     step: `No sooner, because it is given out together with a task that waits for ${after}.`,
     checkpoint: 'No sooner, because a round ends after each story.',
-    full: 'No sooner, because an earlier round has no room for it or would only take longer.',
+    full: 'No sooner, because an earlier round or stage has no room for it or would only take longer.',
   }[held_by];
   return `Runs in round ${round}, on ${agent_id}, about ${duration(start, schedule)} into the plan. ${why}`;
 }

@@ -93,6 +93,7 @@ function bodyOf(voice: Voice, scene: Scene, lane: Lane, { refused }: Receipted):
       ...(isSolo(scene)
         ? []
         : [`Before you change a file that another subagent wrote, ask for it: ${step} --claim FILE`]),
+      `If you need a check's log and may not read it, this prints its end: ${voice.command('more', 'check-N')}`,
       'You may run a single test file, but not the whole suite: the script does that next. Report in the same message as your edits:',
       ...reportLines(step, scene, lane),
     ];

@@ -13,7 +13,7 @@ Rounds     2, with 3 subagents
 Speed-up   about 1.12× against one agent, allowing for tasks that run long or short
 Time       320 units if every estimate holds; one agent takes 460 units
 Launches   6: roughly 180,000 tokens besides the tasks, if a subagent reads 30,000 to get started
-Subagents  one fewer (--workers 2) gives about 0.97× in 4 launches; one more would gain nothing
+Subagents  one fewer (--workers 2) gives about 0.96× in 4 launches; one more would gain nothing
 Review     not reviewed; a review is unlikely to gain much time
 Times and speed-ups are estimates from units of effort, not clock time. An ordinary task is 35 units by default.
 Parallel work gains little here, and every launch costs tokens: one agent working down the list is about as fast.
@@ -33,7 +33,7 @@ test('the summary says when lanes do not pay, when one more would, and what loos
     'Parallel work gains little here',
   );
   expect(project().run('plan', '--workers', '2').text).toContain(
-    'one more (--workers 3) gives about 1.11× in 6 launches',
+    'one more (--workers 3) gives about 1.12× in 6 launches',
   );
   expect(project().run('plan', '--ordering', 'loose').text).toContain(
     'a task may start before code that it needs exists',
@@ -42,8 +42,8 @@ test('the summary says when lanes do not pay, when one more would, and what loos
 });
 
 test('GLPK solves inside the bundle', () => {
-  const p = project();
-  expect(p.run('plan', '--verbose').text).toMatch(/GLPK chose among the plans that tie/);
+  const p = project(list('T001 [P] Design a.ts', 'T002 [P] Create b.ts', 'T003 [P] Create c.ts'));
+  expect(p.run('plan', '--verbose', '--workers', '2').text).toContain('170 by the heuristic, bound 170 by GLPK.');
   expect(p.plan().warnings).toEqual([]);
 });
 
