@@ -3,9 +3,9 @@
 // A path is a task list, a JSON list of { name, effort, edges, workers? }, or a folder of those.
 // --ablate solves each graph again without GLPK, without the search, and with only the heuristic's first tries.
 import { parseArgs } from 'node:util';
-import { planFaults } from '../src/solve/check.ts';
 import type { Problem, SolveOptions } from '../src/solve/problem.ts';
 import { quickSolve, solve } from '../src/solve/solve.ts';
+import { planFaults } from '../test/solve/faults.ts';
 import { withHandovers } from './graphs.ts';
 import { casesAt, SUITES } from './solver-cases.ts';
 

@@ -1,4 +1,3 @@
-import { planFaults } from '../solve/check.ts';
 import { sum } from '../solve/numbers.ts';
 import type { Problem, Solution } from '../solve/problem.ts';
 import { expectedSpeedup } from './forecast.ts';
@@ -18,7 +17,6 @@ export interface Layout extends Omit<Solution, 'rounds'> {
   expected: number;
   /** The expected speed-up of several lanes, if one was chosen instead. */
   declined?: number;
-  faults: string[];
 }
 
 /** Solves the parts. With hand-overs, a team that gains too little gives way to its best agent, with that agent's bound. */
@@ -86,7 +84,6 @@ async function solveParts(workload: Workload, solver: Solver): Promise<Layout> {
     expected: expectedSpeedup(workload, rounds),
     log: solutions.flatMap(({ log }, at) => (parts.length > 1 ? [`Part ${at + 1} of ${parts.length}:`, ...log] : log)),
     warnings: oneOfEach(solutions.flatMap((solution) => solution.warnings)),
-    faults: solutions.flatMap((solution, at) => planFaults(problems[at]!, solution)),
   };
 }
 

@@ -10,7 +10,7 @@ import { layOut, type Solver } from './layout.ts';
 import { plannedTasks } from './planned-tasks.ts';
 import { roundsOf, storyEnds } from './rounds.ts';
 import type { Schedule } from './schedule.ts';
-import { checkSchedule } from './schedule-check.ts';
+import { checkFigures, checkSchedule } from './schedule-check.ts';
 import { namedBy } from './scope.ts';
 import { shareOut } from './share-out.ts';
 import { agentsOf, statsOf } from './stats.ts';
@@ -122,7 +122,7 @@ export async function makePlan(request: PlanRequest): Promise<{ schedule: Schedu
       ...layout.warnings,
     ],
   };
-  const faults = [...layout.faults, ...checkSchedule(schedule)];
+  const faults = [...checkSchedule(schedule), ...checkFigures(schedule, flight.lanes.length > 0)];
   if (faults.length > 0)
     throw new Error(`The plan failed its own check and was not written: ${faults.slice(0, 3).join('; ')}`);
   return { schedule, log: layout.log };

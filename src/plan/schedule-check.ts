@@ -1,4 +1,6 @@
+import { sum } from '../solve/numbers.ts';
 import type { Schedule } from './schedule.ts';
+import { hasSkill } from './team.ts';
 
 interface Place {
   round: number;
@@ -55,4 +57,31 @@ function runsBefore(first: Place | undefined, second: Place): boolean {
   if (first.round !== second.round) return first.round < second.round;
   if (first.lane === second.lane) return first.turn < second.turn;
   return first.step !== undefined && second.step !== undefined && first.step.end <= second.step.start;
+}
+
+/** Where a new plan asks more of an agent than it may, or states a wrong time. A round `inFlight` is taken as it is. */
+export function checkFigures({ format, tasks, rounds, agents, stats }: Schedule, inFlight: boolean): string[] {
+  const known = new Map(tasks.map((task) => [task.id, task]));
+  const workOf = (ids: string[]) => ids.flatMap((id) => known.get(id) ?? []).filter((task) => !task.met_by_checks);
+  const faults = rounds.slice(inFlight ? 1 : 0).flatMap(({ round, lanes }) =>
+    lanes.flatMap(({ agent_id, tasks: ids, steps = [] }) => {
+      const agent = agents.find(({ id }) => id === agent_id);
+      const work = workOf(ids);
+      const mistimed = steps.some(
+        (step) => step.end - step.start !== stats.handover_cost! + sum(workOf(step.tasks).map((task) => task.effort)),
+      );
+      return [
+        ids.length === 0 && 'has no task',
+        !(agent && work.every(({ skill }) => hasSkill(agent, skill))) && 'cannot take its tasks',
+        work.length > (agent?.max_tasks ?? Infinity) && 'has too many tasks',
+        sum(work.map((task) => task.tokens)) > (agent?.max_tokens ?? Infinity) && 'has too many tokens',
+        format === 2 && mistimed && 'has a step of the wrong length',
+      ].flatMap((fault) => (fault ? `${agent_id} ${fault} in round ${round}` : []));
+    }),
+  );
+  const time = sum(rounds.map(({ duration }) => duration + stats.round_overhead));
+  if (time !== stats.barrier_makespan) faults.push(`the rounds take ${time}, not ${stats.barrier_makespan}`);
+  if (!(stats.lower_bound <= time && (stats.objective_bound ?? 0) <= (stats.objective_value ?? 0)))
+    faults.push('a bound is above the plan');
+  return faults;
 }

@@ -74,7 +74,6 @@ export async function shareOut(workload: Workload, walkthrough: boolean) {
       expected: ratio(fixed + writing * (isTeam ? SLOWEST_LANE : 1)),
       log: sharings.flatMap((sharing) => sharing.log),
       warnings: sharings.flatMap((sharing) => sharing.warnings).slice(0, 1),
-      faults: [],
     },
   };
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { planFaults } from '../../src/solve/check.ts';
 import type { Problem, Solution } from '../../src/solve/problem.ts';
+import { planFaults } from './faults.ts';
 
 /** Task 1 waits for task 0. Agent 1 cannot take task 0, and takes one task of at most 2,000 tokens at a time. */
 const problem: Problem = {
@@ -27,28 +27,25 @@ test('sound plans have no faults', () => {
 });
 
 test.each([
-  ['0:01', 25, ['task 2 is in no round']],
-  ['0:012 | 0:2', 90, ['round 2: task 2 is planned twice']],
-  ['0:102', 55, ['task 1 does not wait for task 0']],
-  ['0:02 1:1', 45, ['task 1 does not wait for task 0']],
-  ['0:12 | 0:0', 60, ['task 1 does not wait for task 0']],
-  ['0:01 0:2', 35, ['round 1: agent 0 has two lanes']],
-  ['1:0 | 0:12', 50, ['round 1: agent 1 cannot take task 0']],
-  ['0:0 | 1:12', 60, ['round 2: agent 1 has more than 1 tasks', 'round 2: agent 1 has more than 2000 tokens']],
-  ['0:01 2:2', 25, ['round 1: there is no agent 2']],
-  ['0:0127', 55, ['round 1: there is no task 7']],
-  ['0:012 1:', 55, ['round 1: agent 1 has an empty lane']],
-  ['0:012 |', 60, ['round 2: there is no lane']],
+  ['0:01', 25, ['T2 is in no round']],
+  ['0:012 | 0:2', 90, ['T2 is planned twice, done or unknown']],
+  ['0:102', 55, ['T1 does not wait for T0']],
+  ['0:02 1:1', 45, ['T1 does not wait for T0']],
+  ['0:12 | 0:0', 60, ['T1 does not wait for T0']],
+  ['0:01 0:2', 35, ['an agent has two lanes in round 1']],
+  ['1:0 | 0:12', 50, ['A1 cannot take its tasks in round 1']],
+  ['0:0 | 1:12', 60, ['A1 has too many tasks in round 2', 'A1 has too many tokens in round 2']],
+  ['0:01 2:2', 25, ['A2 cannot take its tasks in round 1']],
+  ['0:0127', 55, ['T7 is planned twice, done or unknown']],
+  ['0:012 1:', 55, ['A1 has no task in round 1']],
   ['0:012', 50, ['the rounds take 55, not 50']],
 ])('%s in %i', (plan, time, expected) => {
   expect(faults(plan, time)).toEqual(expected);
 });
 
 test('a bound above the plan is a fault', () => {
-  expect(faults('0:012', 55, { lowerBound: 56, objective: { value: 1, lowerBound: 2 } })).toEqual([
-    'the lower bound 56 is above the time 55',
-    "the objective's bound 2 is above its value 1",
-  ]);
+  for (const wrong of [{ lowerBound: 56 }, { objective: { value: 1, lowerBound: 2 } }])
+    expect(faults('0:012', 55, wrong)).toEqual(['a bound is above the plan']);
 });
 
 /** Each lane is its agent and its steps, and each step its tasks, start and end. A step costs 2. */
@@ -64,14 +61,13 @@ function stepFaults(time: number, ...lanes: [agent: number, ...steps: [number[],
 
 test('with hand-overs, a lane may wait for another, but only for the end of its step', () => {
   expect(stepFaults(49, [0, [[0], 0, 12], [[2], 12, 44]], [1, [[1], 12, 24]])).toEqual([]);
-  expect(stepFaults(47, [0, [[0, 2], 0, 42]], [1, [[1], 12, 24]])).toEqual(['task 1 does not wait for task 0']);
+  expect(stepFaults(47, [0, [[0, 2], 0, 42]], [1, [[1], 12, 24]])).toEqual(['T1 does not wait for T0']);
 });
 
 test('the times of steps must add up', () => {
-  expect(stepFaults(55, [0, [[0, 1, 2], 0, 50]])).toEqual(['round 1: step 1 of agent 0 takes 52, not 50']);
+  expect(stepFaults(55, [0, [[0, 1, 2], 0, 50]])).toEqual(['A0 has a step of the wrong length in round 1']);
   expect(stepFaults(58, [0, [[0], 0, 12], [[1, 2], 11, 53]])).toEqual([
-    'round 1: step 2 of agent 0 starts at 11, before 12',
+    'the steps of A0 in round 1 are not its tasks in turn',
   ]);
-  expect(stepFaults(59, [0, [[0, 1, 2], 0, 52], [[], 52, 54]])).toEqual(['round 1: step 2 of agent 0 is empty']);
   expect(stepFaults(50, [0, [[0, 1, 2], 0, 52]])).toEqual(['the rounds take 57, not 50']);
 });

@@ -1,10 +1,10 @@
 import { Budget } from '../../src/solve/budget.ts';
-import { planFaults } from '../../src/solve/check.ts';
 import { modelOf } from '../../src/solve/model.ts';
 import type { Problem, SolveOptions } from '../../src/solve/problem.ts';
 import { Search } from '../../src/solve/search.ts';
 import { solve } from '../../src/solve/solve.ts';
 import { bruteForce, valueOfPlan } from './brute-force.ts';
+import { planFaults } from './faults.ts';
 
 const BUDGETS: SolveOptions[] = [{ steps: 0 }, { steps: 15_000 }, { without: 'glpk', steps: 300_000 }, {}];
 /** How near a value with prices in it must be to its bound to count as proved. */

@@ -2,9 +2,9 @@ import type { GLPK } from 'glpk.js/node';
 import { afterEach, expect, test, vi } from 'vitest';
 import { workerProblem } from '../../bench/graphs.ts';
 import { Budget } from '../../src/solve/budget.ts';
-import { planFaults } from '../../src/solve/check.ts';
 import { glpkVersion } from '../../src/solve/glpk.ts';
 import type { SolveOptions } from '../../src/solve/problem.ts';
+import { planFaults } from './faults.ts';
 
 const sabotage = vi.hoisted(() => ({ alter: undefined as ((real: GLPK) => GLPK) | undefined }));
 vi.mock('glpk.js/node', async (original) => {

@@ -8,9 +8,9 @@ import {
   withHandovers,
   workerProblem,
 } from '../../bench/graphs.ts';
-import { planFaults } from '../../src/solve/check.ts';
 import type { Problem, Solution } from '../../src/solve/problem.ts';
 import { quickSolve, solve } from '../../src/solve/solve.ts';
+import { planFaults } from './faults.ts';
 import { OBJECTIVES } from './small-problems.ts';
 
 const problemOf = (graph: Graph, workers = 3, cap = 40) => withHandovers(workerProblem(graph, workers, 100), 10, cap);

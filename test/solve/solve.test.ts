@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { denseGraph, narrowGraph, portfolioProblem, wideGraph, workerProblem } from '../../bench/graphs.ts';
 import { blocksOf } from '../../src/solve/blocks.ts';
-import { planFaults } from '../../src/solve/check.ts';
 import { modelOf } from '../../src/solve/model.ts';
 import type { Agent, Objective, Problem, Solution } from '../../src/solve/problem.ts';
 import { quickSolve, solve } from '../../src/solve/solve.ts';
+import { planFaults } from './faults.ts';
 import { OBJECTIVES } from './small-problems.ts';
 
 const lanes = ({ rounds }: Solution) => rounds.map((round) => round.map((lane) => lane.tasks));
