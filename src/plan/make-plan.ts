@@ -104,7 +104,7 @@ export async function makePlan(request: PlanRequest): Promise<{ schedule: Schedu
       scope: { only: flags.only!, tasks: idsOf(planned), added: idsOf(planned.filter((task) => !wanted.has(task))) },
     }),
     ...(shared?.writer && { walkthrough: { file: walkthrough!, agent_id: shared.writer.id } }),
-    stories: storyEnds({ ...workload, settings: clock }, { rounds, tasks }),
+    stories: storyEnds(workload, { tasks, rounds, stats }),
     critical_path: idsOf(critical),
     agents,
     review: shared

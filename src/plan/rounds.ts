@@ -1,7 +1,7 @@
-import { sum } from '../solve/numbers.ts';
 import { durationOf, type PlacedLane } from './lanes.ts';
 import type { PlannedTask, Round, Schedule } from './schedule.ts';
 import { storiesOf } from './stories.ts';
+import { timeline } from './timeline.ts';
 import type { Workload } from './workload.ts';
 
 /** The rounds as the plan stores them. */
@@ -29,46 +29,14 @@ export function roundsOf(placed: PlacedLane[][], tasks: PlannedTask[], firstRoun
   }));
 }
 
-/** Where and when a task runs. Times count from the first launch. */
-export interface Slot {
-  round: Round;
-  lane: Round['lanes'][number];
-  start: number;
-  end: number;
-}
-
-export function slotsOf({ rounds, tasks }: Pick<Schedule, 'rounds' | 'tasks'>, overhead: number): Map<string, Slot> {
-  const efforts = new Map(tasks.map((task) => [task.id, task.effort]));
-  const slots = new Map<string, Slot>();
-  let launch = 0;
-  for (const round of rounds) {
-    for (const lane of round.lanes) {
-      const load = (ids: string[]) => sum(ids.map((id) => efforts.get(id) ?? 0));
-      for (const step of lane.steps ?? [{ tasks: lane.tasks, end: load(lane.tasks) }]) {
-        let end = launch + overhead + step.end - load(step.tasks);
-        for (const id of step.tasks) {
-          const start = end;
-          end += load([id]);
-          slots.set(id, { round, lane, start, end });
-        }
-      }
-    }
-    launch += overhead + round.duration;
-  }
-  return slots;
-}
-
 /** The stories that the plan finishes, soonest first. */
-export function storyEnds(
-  { graph, settings }: Workload,
-  plan: Pick<Schedule, 'rounds' | 'tasks'>,
-): Schedule['stories'] {
-  const slots = slotsOf(plan, settings.round_overhead);
+export function storyEnds({ graph }: Workload, plan: Pick<Schedule, 'tasks' | 'rounds' | 'stats'>) {
+  const slots = new Map(timeline(plan).map((slot) => [slot.task.id, slot]));
   return [...storiesOf(graph.tasks)]
     .flatMap(([id, own]) => {
       const left = own.filter((task) => !graph.tasks[task]!.done).map((task) => slots.get(graph.tasks[task]!.id));
       const [last] = left.every((slot) => slot !== undefined) ? left.sort((a, b) => b.end - a.end) : [];
-      return last ? [{ id, round: last.round.round, time: last.end }] : [];
+      return last ? [{ id, round: last.round, time: last.end }] : [];
     })
     .sort((a, b) => a.time - b.time);
 }

@@ -1,5 +1,5 @@
-import { type Slot, slotsOf } from './rounds.ts';
 import type { Schedule } from './schedule.ts';
+import { predecessorsOf, timeline } from './timeline.ts';
 
 /** When the plan runs a task, and what keeps it from running sooner. */
 export interface Timing {
@@ -17,35 +17,31 @@ export interface Timing {
 }
 
 export function timingOf(schedule: Schedule, id: string): Timing | undefined {
-  const { tasks, rounds, stats, settings } = schedule;
-  const slots = slotsOf(schedule, stats.round_overhead);
+  const { rounds, settings, stories = [] } = schedule;
+  const slots = new Map(timeline(schedule).map((slot) => [slot.task.id, slot]));
   const slot = slots.get(id);
   if (!slot) return undefined;
-  const { round, lane, start } = slot;
+  const { task, round, agent: agent_id, start } = slot;
   const timing = (held_by: Timing['held_by'], after: string | null = null) => ({
-    ...{ round: round.round, agent_id: lane.agent_id, start },
-    ...{ held_by, after },
+    round,
+    agent_id,
+    start,
+    held_by,
+    after,
   });
+  const lane = rounds.find((each) => each.round === round)!.lanes[slot.lane]!;
 
-  // Another subagent learns of a task only when its whole step ends.
-  const knownAt = (need: string, { lane: other, end }: Slot) =>
-    other === lane
-      ? end
-      : (slots.get(other.steps?.find((step) => step.tasks.includes(need))?.tasks.at(-1) ?? need)?.end ?? end);
-  const [last] = tasks
-    .find((task) => task.id === id)!
-    .waits_for.flatMap((wait) => wait.tasks.filter((need) => slots.has(need)))
-    .map((need) => ({ id: need, round: slots.get(need)!.round, end: knownAt(need, slots.get(need)!) }))
+  const [last] = predecessorsOf(task)
+    .flatMap((need) => slots.get(need) ?? [])
+    // Another subagent learns of a task only when its whole step ends.
+    .map((need) => (need.round === round && need.lane === slot.lane ? need : { ...need, end: need.stepEnd }))
     .sort((a, b) => b.end - a.end);
   const previous = lane.tasks[lane.tasks.indexOf(id) - 1];
   if (previous && slots.get(previous)!.end > (last?.end ?? 0)) return timing('busy', previous);
-  if (last && last.round.round >= round.round - 1)
-    return timing(tasks.find((task) => task.id === last.id)!.manual ? 'person' : 'need', last.id);
+  if (last && last.round >= round - 1) return timing(last.task.manual ? 'person' : 'need', last.task.id);
   // Its step may begin late for the sake of a later task in it.
   const awaited = lane.steps?.[0]?.waits_for.at(-1);
   if (awaited) return timing('step', awaited);
-  if (round === rounds[0]) return timing(lane.steps?.[0]?.start ? 'full' : 'first');
-  return timing(
-    settings.checkpoints && schedule.stories?.some((story) => story.round === round.round - 1) ? 'checkpoint' : 'full',
-  );
+  if (round === rounds[0]!.round) return timing(lane.steps?.[0]?.start ? 'full' : 'first');
+  return timing(settings.checkpoints && stories.some((story) => story.round === round - 1) ? 'checkpoint' : 'full');
 }

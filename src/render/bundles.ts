@@ -1,5 +1,5 @@
 import type { PlannedTask, Schedule } from '../plan/schedule.ts';
-import { predecessorsOf, type Slot } from './timeline.ts';
+import { predecessorsOf, type Slot } from '../plan/timeline.ts';
 
 /** Every target waits for every source, and for nothing else. */
 export interface Bundle {

@@ -1,7 +1,7 @@
 import type { Schedule } from '../plan/schedule.ts';
+import { timeline } from '../plan/timeline.ts';
 import { flowcharts } from './flowchart.ts';
 import { ganttCharts } from './gantt.ts';
-import { timeline } from './timeline.ts';
 
 export interface Diagram {
   /** The name of its image files, without the extension. */

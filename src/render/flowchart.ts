@@ -1,9 +1,9 @@
 import type { Schedule } from '../plan/schedule.ts';
+import type { Slot } from '../plan/timeline.ts';
 import { some } from '../wording.ts';
 import { type Bundle, bundles, inGraph, needsJunction } from './bundles.ts';
 import { mermaidLabel, mermaidName, mermaidText, shorten } from './escape.ts';
 import { splitUntil } from './parts.ts';
-import type { Slot } from './timeline.ts';
 
 /** Far inside Mermaid's 500 edges and 50,000 characters: these are the limits of a reader. */
 const MOST_TASKS = 40;

@@ -1,8 +1,8 @@
 import type { Schedule } from '../plan/schedule.ts';
+import { byLane, type Slot } from '../plan/timeline.ts';
 import { some } from '../wording.ts';
 import { mermaidLabel, mermaidName, mermaidText, shorten } from './escape.ts';
 import { splitUntil } from './parts.ts';
-import { byLane, type Slot } from './timeline.ts';
 
 const MOST_BARS = 50;
 

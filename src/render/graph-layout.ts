@@ -1,7 +1,7 @@
 import type { Schedule } from '../plan/schedule.ts';
+import { timeline } from '../plan/timeline.ts';
 import { inGraph } from './bundles.ts';
 import { type Cell, COLUMNS, placeOnGrid } from './graph-grid.ts';
-import { timeline } from './timeline.ts';
 
 /** In pixels. */
 export const BOX = { width: 128, height: 56 };

@@ -10,12 +10,12 @@ import taskButton from '../page/task.html?raw';
 import { packed } from '../plan/groups.ts';
 import type { RunView } from '../plan/run-view.ts';
 import { type PlannedTask, type Schedule, scheduleSchema } from '../plan/schedule.ts';
+import { byLane, laterTasks, timeline } from '../plan/timeline.ts';
 import { htmlText, scriptJson, shorten } from './escape.ts';
 import { agentRows, criticalPathNote, duration, estimateNote, figures } from './figures.ts';
 import { BOX, layOutGraph } from './graph-layout.ts';
 import { roundsNote, scopeNote } from './notes.ts';
 import { liveData, taskDetails } from './page-data.ts';
-import { byLane, laterTasks, timeline } from './timeline.ts';
 
 /** More than a card has room for; the panel has the whole text. */
 const LABEL_LENGTH = 160;

@@ -1,10 +1,10 @@
 import type { PlannedTask, Schedule } from '../plan/schedule.ts';
+import { byLane, handoverWords, hasHandovers, laterTasks, type Slot, tasksById, timeline } from '../plan/timeline.ts';
 import { DAG, diagrams, GANTT, MOST_DRAWN } from './diagrams.ts';
 import { markdownCode, markdownProse, markdownText } from './escape.ts';
 import { agentRows, criticalPathNote, duration, estimateNote, figures } from './figures.ts';
 import { roundsNote, scopeNote } from './notes.ts';
 import type { Names } from './template-check.ts';
-import { byLane, handoverWords, hasHandovers, laterTasks, type Slot, tasksById, timeline } from './timeline.ts';
 
 const KINDS = ['manual', 'whole_tree', 'met_by_checks', 'critical'];
 const TASK = ['id', 'description', 'phase', 'line', 'time', 'files', ...KINDS];

@@ -1,7 +1,7 @@
 // Sentences that schedule.md and schedule.html share.
 import type { Schedule } from '../plan/schedule.ts';
+import { hasHandovers, laterTasks, type Slot } from '../plan/timeline.ts';
 import { count, some } from '../wording.ts';
-import { hasHandovers, laterTasks, type Slot } from './timeline.ts';
 
 export function roundsNote({ rounds, format, walkthrough }: Schedule, slots: Slot[]): string {
   const agreed = format === 3;

@@ -1,9 +1,9 @@
 import { type Live, type Range, STATES, type TaskDetail } from '../page/data.ts';
 import type { RunView, TaskStanding } from '../plan/run-view.ts';
 import type { Schedule } from '../plan/schedule.ts';
+import { laterTasks, type Slot } from '../plan/timeline.ts';
 import { plainLines } from './escape.ts';
 import { duration } from './figures.ts';
-import { laterTasks, type Slot } from './timeline.ts';
 
 const WORTH_COUNTING = [
   'in_flight',

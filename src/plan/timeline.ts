@@ -1,5 +1,5 @@
-import type { PlannedTask, Round, Schedule } from '../plan/schedule.ts';
 import { some } from '../wording.ts';
+import type { PlannedTask, Round, Schedule } from './schedule.ts';
 
 /** When and where a planned task runs, in time units from the start of the plan. */
 export interface Slot {
@@ -10,11 +10,13 @@ export interface Slot {
   lane: number;
   start: number;
   end: number;
+  /** When its step ends. In plain rounds that is `end`. */
+  stepEnd: number;
   /** The tasks of other lanes in its round that it waits for. */
   handovers: Slot[];
 }
 
-export function tasksById({ tasks }: Schedule): Map<string, PlannedTask> {
+export function tasksById({ tasks }: Pick<Schedule, 'tasks'>): Map<string, PlannedTask> {
   return new Map(tasks.map((task) => [task.id, task]));
 }
 
@@ -28,7 +30,7 @@ export function laterTasks({ tasks, scope }: Schedule): PlannedTask[] {
 }
 
 /** Every planned task in the order of starting, so each comes after all that it waits for. A round's overhead comes first. */
-export function timeline(schedule: Schedule): Slot[] {
+export function timeline(schedule: Pick<Schedule, 'tasks' | 'rounds' | 'stats'>): Slot[] {
   const tasks = tasksById(schedule);
   let barrier = 0;
   return schedule.rounds.flatMap((round) => {
@@ -46,16 +48,14 @@ function slotsOf({ round, lanes }: Round, launch: number, tasks: Map<string, Pla
       const others = new Set(step.waits_for);
       let start = launch + step.start;
       for (const task of step.tasks.flatMap((id) => tasks.get(id) ?? [])) {
+        const stepEnd = Math.max(start + task.effort, launch + step.end);
         // What the step itself costs is counted with its last task, so that a gap always means waiting.
-        const end = Math.max(start + task.effort, task.id === step.tasks.at(-1) ? launch + step.end : 0);
-        const slot = { task, round, agent, lane, start, end, handovers: [] };
+        const end = task.id === step.tasks.at(-1) ? stepEnd : start + task.effort;
+        const slot = { task, round, agent, lane, start, end, stepEnd, handovers: [] };
         slots.set(task.id, slot);
         // A wait is shown once, on the first task that needs it.
-        if (others.size > 0)
-          awaited.set(
-            slot,
-            predecessorsOf(task).filter((id) => others.delete(id)),
-          );
+        const needs = others.size > 0 ? predecessorsOf(task).filter((id) => others.delete(id)) : [];
+        awaited.set(slot, needs);
         start = end;
       }
     }
