@@ -1,11 +1,8 @@
 import { type Diagnostic, EXIT, Refusal } from '../diagnostic.ts';
 import { Bits } from '../order/bits.ts';
-import type { Graph } from '../order/graph.ts';
-import type { AgentSettings, Settings } from '../settings/schema.ts';
-import { sum } from '../solve/numbers.ts';
-import type { Step } from '../solve/problem.ts';
-import type { Estimate } from './effort.ts';
-import { effortsOf, type PlacedLane } from './lanes.ts';
+import type { AgentSettings } from '../settings/schema.ts';
+import { inSteps, type Terms } from './lane-steps.ts';
+import type { PlacedLane } from './lanes.ts';
 import { workerNamed } from './team.ts';
 
 export interface InFlight {
@@ -25,14 +22,7 @@ export interface Flight {
   warnings: Diagnostic[];
 }
 
-interface Context {
-  graph: Graph;
-  estimates: Estimate[];
-  team: AgentSettings[];
-  settings: Settings;
-}
-
-export function flightOf({ inFlight = [], handingOver }: InFlight, context: Context): Flight {
+export function flightOf({ inFlight = [], handingOver }: InFlight, context: Terms & { team: AgentSettings[] }): Flight {
   const { graph, team, settings } = context;
   const { tasks, order } = graph;
   const pending = new Map(tasks.flatMap(({ id, done }, at) => (done ? [] : [[id, at] as const])));
@@ -54,9 +44,9 @@ export function flightOf({ inFlight = [], handingOver }: InFlight, context: Cont
     warnings.push({ code: 'in-flight', line: tasks[task]!.line, message, fix });
   };
 
-  // Lanes that ask for their work can be held back, so what now needs a later task leaves the round.
+  // With hand-overs a task can still be kept from its lane, so one that now needs a task outside the round leaves it.
   for (const task of handingOver ? running.members() : []) {
-    if (order.ancestors[task]!.copy().keepOnly(outside).size === 0) continue;
+    if (!order.ancestors[task]!.meets(outside)) continue;
     running.delete(task);
     const need = direct[task]!.find((other) => outside.has(other));
     if (need !== undefined)
@@ -83,8 +73,7 @@ export function flightOf({ inFlight = [], handingOver }: InFlight, context: Cont
       else if (!settings.handovers && !inOrder(need, task)) throw new Refusal(NOT_PLAIN, EXIT.blocked);
     }
   }
-  const inTurn = handingOver ? sequence.filter((task) => running.has(task)) : [...laneOf.keys()];
-  return { lanes: settings.handovers ? withSteps(lanes, inTurn, nearest, context) : lanes, nearest, keeps, warnings };
+  return { lanes: settings.handovers ? inSteps(context, lanes) : lanes, nearest, keeps, warnings };
 }
 
 const NOT_PLAIN: Diagnostic = {
@@ -92,26 +81,3 @@ const NOT_PLAIN: Diagnostic = {
   message: 'The subagents of the round in flight wait for each other, which a plan without hand-overs cannot hold.',
   fix: 'Add --handovers, or let the round end first.',
 };
-
-/** Times the lanes as they are. A step ends after a task that another lane needs, and before one that needs another lane. */
-function withSteps(lanes: PlacedLane[], inTurn: number[], nearest: number[][], context: Context): PlacedLane[] {
-  const { estimates, settings } = context;
-  const efforts = effortsOf([lanes], estimates, settings.token_unit);
-  const timed = lanes.map((lane) => ({ ...lane, steps: [] as Step[] }));
-  const laneOf = new Map(timed.flatMap((lane) => lane.tasks.map((task) => [task, lane] as const)));
-  const foreign = (task: number) => nearest[task]!.filter((need) => laneOf.get(need) !== laneOf.get(task));
-  const awaited = new Set(inTurn.flatMap(foreign));
-  const ends = new Map<number, number>();
-  for (const task of inTurn) {
-    const { steps } = laneOf.get(task)!;
-    const last = steps.at(-1);
-    const ready = Math.max(0, ...foreign(task).map((need) => ends.get(need)!));
-    if (!last || ready > last.start || awaited.has(last.tasks.at(-1)!))
-      steps.push({ tasks: [], start: Math.max(ready, last?.end ?? 0), end: 0 });
-    const step = steps.at(-1)!;
-    step.tasks.push(task);
-    step.end = step.start + settings.handover_cost + sum(step.tasks.map((own) => efforts[own]!));
-    ends.set(task, step.end);
-  }
-  return timed;
-}

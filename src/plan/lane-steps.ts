@@ -1,26 +1,35 @@
 import { Bits } from '../order/bits.ts';
+import type { Graph } from '../order/graph.ts';
+import type { Settings } from '../settings/schema.ts';
 import { sum } from '../solve/numbers.ts';
 import type { Step } from '../solve/problem.ts';
-import { unitsFor } from './effort.ts';
+import { type Estimate, unitsFor } from './effort.ts';
 import type { PlacedLane } from './lanes.ts';
-import type { Workload } from './workload.ts';
+
+/** What the order and the times of a lane's tasks follow from. */
+export interface Terms {
+  graph: Graph;
+  estimates: Estimate[];
+  settings: Settings;
+}
 
 /** A lane that may have work besides its tasks, in time units: the walk-through. */
 export type SharedLane = PlacedLane & { extra?: number };
 
 /**
- * Plays a round as the loop runs it: an idle lane is given every task of its own that waits for no other lane. Installs
- * and generators come first in a step, and the tasks that the checks meet come after everything.
+ * Plays a round as the loop runs it: an idle lane is given every task of its own that waits for no other lane. With
+ * interfaces, installs and generators come first in a step, and the tasks that the checks meet come after everything.
  */
-export function inSteps({ graph, estimates, settings }: Workload, lanes: SharedLane[]): PlacedLane[] {
+export function inSteps({ graph, estimates, settings }: Terms, lanes: SharedLane[]): PlacedLane[] {
   const { tasks, order, metByChecks } = graph;
   const members = lanes.flatMap((lane) => lane.tasks);
+  const agreed = settings.ordering === 'interfaces';
   const first = new Bits(tasks.length);
-  for (const task of members) if (tasks[task]!.installs) first.add(task).addAll(order.ancestors[task]!);
+  for (const task of members) if (agreed && tasks[task]!.installs) first.add(task).addAll(order.ancestors[task]!);
   const unwritten = new Bits(tasks.length, members);
   const playing = lanes.map((lane) => {
     const own = new Bits(tasks.length, lane.tasks);
-    // In the order of the list, as far as the edges allow.
+    // In the order of the list, as far as the edges allow. `order.sequence` would also reorder tasks for other lanes' sake.
     const inTurn = new Set<number>();
     const place = (task: number) => {
       if (inTurn.has(task)) return;
@@ -41,7 +50,9 @@ export function inSteps({ graph, estimates, settings }: Workload, lanes: SharedL
       const ready = new Set(lane.left.filter((task) => !order.ancestors[task]!.meets(foreign)));
       if (ready.size === 0) continue;
       lane.left = lane.left.filter((task) => !ready.has(task));
-      const cost = (now > 0 ? settings.handover_cost : 0) + (lane.steps.length === 0 ? (lane.extra ?? 0) : 0);
+      // With interfaces, the round's fixed cost includes the steps that start with it.
+      const handover = agreed && now === 0 ? 0 : settings.handover_cost;
+      const cost = handover + (lane.steps.length === 0 ? (lane.extra ?? 0) : 0);
       lane.steps.push({ tasks: [...ready], start: now, end: now + cost + load(lane, [...ready]) });
     }
     const running = playing.flatMap(({ steps }) => steps.slice(-1)).filter(({ end }) => end > now);

@@ -82,8 +82,14 @@ describe('a round in flight whose lanes wait for each other', () => {
 
   test('stays, with its waits, also for a smaller team', async () => {
     const { rounds, warnings } = await planWith(list(...rows, 'T004 [P] Create d.ts'), `${ON}workers: 1`, flight);
-    expect(rounds).toMatchObject([{ lanes: inFlight }, { lanes: [{ tasks: ['T004'] }] }]);
-    expect(rounds[0]!.lanes[1]!.steps).toEqual([{ tasks: ['T002', 'T003'], start: 45, end: 125, waits_for: ['T001'] }]);
+    expect(rounds.map(({ lanes }) => lanes.map((lane) => lane.agent_id))).toEqual([
+      ['worker-1', 'worker-3'],
+      ['worker-1'],
+    ]);
+    expect(rounds[0]!.lanes[1]!.steps).toEqual([
+      { tasks: ['T003'], start: 0, end: 45, waits_for: [] },
+      { tasks: ['T002'], start: 45, end: 90, waits_for: ['T001'] },
+    ]);
     expect(warnings).toEqual([]);
   });
 
