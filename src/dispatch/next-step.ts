@@ -1,5 +1,7 @@
+import { perList } from '../collections.ts';
+import { chainsOf, joinsOf } from '../solve/model.ts';
 import type { Answer, Board, BoardLane } from './board.ts';
-import { fitsChains, perList, tailsOf } from './graph.ts';
+import { fitsChains } from './graph.ts';
 
 /** A longer step is more than an agent writes well at once. Tasks on files that the step has already may go beyond. */
 const STEP_TASKS = 24;
@@ -26,10 +28,11 @@ export function nextStep(board: Board, asking: number): Answer {
 /** The tasks to give a lane at once: its own in the plan's order, and else the most urgent of the others'. */
 function stepOf(board: Board, lane: BoardLane, others: BoardLane[], left: number[]): number[] {
   const { tasks } = board;
-  const tails = tailsOf(tasks);
+  const efforts = tasks.map((task) => task.effort);
+  const chains = chainsOf(joinsOf(tasks.map((task) => task.needs)), efforts);
   const isLeft = new Set(left);
   const own = new Set(lane.planned.filter((task) => isLeft.has(task)));
-  const wanted = [...own, ...left.filter((task) => !own.has(task)).sort((a, b) => tails[b]! - tails[a]!)];
+  const wanted = [...own, ...left.filter((task) => !own.has(task)).sort((a, b) => chains[b]! - chains[a]!)];
   const owners = new Map(others.flatMap((other) => other.planned.map((task) => [task, other])));
   // A lane that has not asked by the time that this one has finished something is not counted on.
   const helpers = others.filter(({ state, room }) => room.tasks > 0 && (state !== 'unstarted' || !lane.known.length));

@@ -1,5 +1,7 @@
 // The rules that hold once interfaces are agreed: an import is no reason to wait, and what shares a file shares a lane.
+
 import { posix } from 'node:path';
+import { groupBy } from '../collections.ts';
 import { isTestPath } from '../read/path-words.ts';
 import type { Task } from '../read/task-list.ts';
 import { Bits } from './bits.ts';
@@ -116,9 +118,8 @@ function testTies(tasks: Task[], writers: number[]): Tie[] {
   const firsts = new Map<string, number>();
   for (const task of writers) for (const path of tasks[task]!.writes) if (!firsts.has(path)) firsts.set(path, task);
   const files = [...firsts.keys()].filter((path) => isFile(path) && !/\.(?:md|json|ya?ml)$/.test(path) && keyOf(path));
-  const sources = new Map<string, string[]>();
-  for (const path of files.filter((each) => !isTestPath(each)))
-    if (!sources.get(keyOf(path))?.push(path)) sources.set(keyOf(path), [path]);
+  const code = files.filter((path) => !isTestPath(path));
+  const sources = groupBy(code, keyOf);
   return files.filter(isTestPath).flatMap((test) => {
     const task = firsts.get(test)!;
     const likeness = (path: string) =>

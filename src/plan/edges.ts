@@ -1,4 +1,4 @@
-import { perList } from '../dispatch/graph.ts';
+import { cached, perList } from '../collections.ts';
 import { Bits } from '../order/bits.ts';
 import type { Graph } from '../order/graph.ts';
 import type { Cause } from '../order/precedence.ts';
@@ -19,14 +19,8 @@ export function predecessorsOf({ tasks, order }: Graph): number[][] {
 }
 
 /** Gives equal sets the same result. */
-function shared<Result>(compute: (bits: Bits) => Result): (bits: Bits) => Result {
-  const known = new Map<string, Result>();
-  return (bits) => {
-    const key = Buffer.from(bits.words.buffer).toString('latin1');
-    if (!known.has(key)) known.set(key, compute(bits));
-    return known.get(key)!;
-  };
-}
+const shared = <Result>(compute: (bits: Bits) => Result) =>
+  cached(compute, (bits) => Buffer.from(bits.words.buffer).toString('latin1'));
 
 /**
  * Why each task waits. `waitsOf` groups its `predecessors` by the strongest cause of each edge; `reasonsOf` adds every

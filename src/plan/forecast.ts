@@ -1,4 +1,4 @@
-import { perList } from '../dispatch/graph.ts';
+import { perList } from '../collections.ts';
 import { sum } from '../solve/numbers.ts';
 import { type Random, seededRandom } from '../solve/random.ts';
 import { effortsOf, type PlacedLane } from './lanes.ts';

@@ -1,3 +1,4 @@
+import { groupBy } from '../collections.ts';
 import type { Schedule, Wait } from './schedule.ts';
 
 /** A list is stored once when its copies would hold more ids than this: two runs of 50 tasks are still written out. */
@@ -9,9 +10,9 @@ const isGroup = (length: number, uses: number) => uses > 1 && length >= LEAST_LE
 
 /** The arrays among `lists` that are stored once. */
 export function groupsAmong<Item>(lists: Item[][]): Set<Item[]> {
-  const uses = new Map<Item[], number>();
-  for (const list of lists) uses.set(list, (uses.get(list) ?? 0) + 1);
-  return new Set([...uses].flatMap(([list, times]) => (isGroup(list.length, times) ? [list] : [])));
+  return new Set(
+    [...groupBy(lists, (list) => list)].flatMap(([list, uses]) => (isGroup(list.length, uses.length) ? [list] : [])),
+  );
 }
 
 /** The plan as it is stored. Format 1 promises every `waits_for` and `fails_until` in full. */

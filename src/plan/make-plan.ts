@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../diagnostic.ts';
+import { criticalPath } from '../order/critical-path.ts';
 import { sha256 } from '../read/task-list.ts';
 import type { Review } from '../review/review.ts';
 import { sum } from '../solve/numbers.ts';
@@ -16,7 +17,7 @@ import { shareOut } from './share-out.ts';
 import { agentsOf, statsOf } from './stats.ts';
 import { requireTakers } from './team.ts';
 import { otherTeams, reviewFigures } from './what-if.ts';
-import { criticalPath, type Inputs, workloadOf } from './workload.ts';
+import { type Inputs, workloadOf } from './workload.ts';
 
 export interface PlanRequest extends Omit<Inputs, 'named'> {
   feature: string;
@@ -65,7 +66,7 @@ export async function makePlan(request: PlanRequest): Promise<{ schedule: Schedu
   const idsOf = (some: number[]) => some.map((task) => tasks[task]!.id);
   const planned = layout.rounds.flatMap((lanes) => lanes.flatMap((lane) => lane.tasks)).sort((a, b) => a - b);
   const wanted = new Set([...(named ?? []), ...flight.lanes.flatMap((lane) => lane.tasks)]);
-  const critical = criticalPath(workload, (task) => efforts[task]!);
+  const critical = criticalPath(open, workload.nearest, (task) => efforts[task]!).path;
   const agents = agentsOf(team, rounds, tasks);
   const stats = {
     ...statsOf(

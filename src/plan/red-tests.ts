@@ -1,3 +1,4 @@
+import { cached } from '../collections.ts';
 import type { Task } from '../read/task-list.ts';
 
 const WRITTEN_FIRST = /\b(?:fail(?:s|ing)?|red|TDD|first)\b|ファースト/i;
@@ -12,7 +13,10 @@ export function failsUntil(tasks: Task[]): string[][] {
     !(writes.length > 0 && writes.every((path) => path.endsWith('.md')));
   const builders = tasks.filter(builds);
   // Tests in a row wait for the same tasks, and share one list.
-  const lists = new Map<string, string[]>();
+  const idsOf = cached(
+    (after: Task[]) => after.map(({ id }) => id),
+    (after) => `${after[0]?.id} ${after.length}`,
+  );
   return tasks.map((task) => {
     if (!task.test || task.phase.closing) return [];
     const own = builders.filter(({ phase }) => phase === task.phase);
@@ -20,13 +24,6 @@ export function failsUntil(tasks: Task[]): string[][] {
     if (!saysSo && own.some(({ line }) => line < task.line)) return [];
     // A phase of nothing but tests is implemented by the phases after it.
     const later = own.length > 0 || !saysSo ? own : builders.filter(({ phase }) => !phase.closing);
-    const after = later.filter(({ line }) => line > task.line);
-    const key = `${after[0]?.id} ${after.length}`;
-    if (!lists.has(key))
-      lists.set(
-        key,
-        after.map(({ id }) => id),
-      );
-    return lists.get(key)!;
+    return idsOf(later.filter(({ line }) => line > task.line));
   });
 }

@@ -1,3 +1,4 @@
+import { cached } from '../collections.ts';
 import { sum } from '../solve/numbers.ts';
 import type { Schedule } from './schedule.ts';
 import { hasSkill } from './team.ts';
@@ -33,21 +34,17 @@ export function checkSchedule({ format, tasks, rounds, scope }: Schedule): strin
   for (const id of wanted) if (!places.has(id)) faults.push(`${id} is in no round`);
 
   // Of a list, only the last task in each lane of its last round can come too late.
-  const latest = new Map<string[], string[]>();
-  const latestOf = (ids: string[]) => {
+  const latestOf = cached((ids: string[]) => {
     const pending = ids.filter((id) => known.get(id)?.done === false);
     const last = pending.reduce((most, id) => Math.max(most, places.get(id)?.round ?? Infinity), -1);
     const inLast = pending.filter((id) => (places.get(id)?.round ?? Infinity) === last);
     inLast.sort((a, b) => (places.get(a)?.turn ?? 0) - (places.get(b)?.turn ?? 0));
     return [...new Map(inLast.map((id) => [places.get(id)?.lane, id])).values()];
-  };
+  });
   for (const { id, waits_for } of tasks) {
     const place = places.get(id);
-    for (const { tasks: needs } of place ? waits_for : []) {
-      if (!latest.has(needs)) latest.set(needs, latestOf(needs));
-      for (const need of latest.get(needs)!)
-        if (!runsBefore(places.get(need), place!)) faults.push(`${id} does not wait for ${need}`);
-    }
+    for (const need of place ? waits_for.flatMap((wait) => latestOf(wait.tasks)) : [])
+      if (!runsBefore(places.get(need), place!)) faults.push(`${id} does not wait for ${need}`);
   }
   return faults;
 }

@@ -1,4 +1,4 @@
-import { perList } from '../dispatch/graph.ts';
+import { groupBy, perList } from '../collections.ts';
 import { ranksOf, storiesOf } from './stories.ts';
 import type { Workload } from './workload.ts';
 
@@ -43,8 +43,5 @@ function byPerson({ graph: { tasks }, nearest }: Workload, part: number[]): numb
   return grouped(part, (task) => numbers.get(task)!);
 }
 
-function grouped(tasks: number[], numberOf: (task: number) => number): number[][] {
-  const groups: number[][] = [];
-  for (const task of tasks) if (!groups[numberOf(task)]?.push(task)) groups[numberOf(task)] = [task];
-  return groups.filter(Boolean);
-}
+const grouped = (tasks: number[], numberOf: (task: number) => number) =>
+  [...groupBy(tasks, numberOf)].sort(([a], [b]) => a - b).map(([, group]) => group);

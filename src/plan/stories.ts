@@ -1,21 +1,15 @@
+import { groupBy } from '../collections.ts';
 import type { Task } from '../read/task-list.ts';
 
 /** The positions of each story's tasks, in document order. A polish task that is tagged with a story is no part of it. */
 export function storiesOf(tasks: Task[]): Map<string, number[]> {
   const withPhase = new Set(tasks.flatMap(({ phase, story }) => (phase.stories.length > 0 ? [story] : [])));
-  const stories = new Map<string, number[]>();
-  tasks.forEach(({ story, phase }, at) => {
-    if (story === null || (phase.stories.length === 0 && withPhase.has(story))) return;
-    if (!stories.get(story)?.push(at)) stories.set(story, [at]);
-  });
+  const isPart = ({ story, phase }: Task) => story !== null && (phase.stories.length > 0 || !withPhase.has(story));
+  const parts = [...tasks.keys()].filter((at) => isPart(tasks[at]!));
+  const stories = groupBy(parts, (at) => tasks[at]!.story!);
   // A story that shares an untagged phase with another is all of that phase.
-  for (const phase of new Set(tasks.map((task) => task.phase))) {
-    for (const story of phase.stories.filter((id) => !stories.has(id)))
-      stories.set(
-        story,
-        [...tasks.keys()].filter((at) => tasks[at]!.phase === phase),
-      );
-  }
+  for (const [phase, members] of groupBy(tasks.keys(), (at) => tasks[at]!.phase))
+    for (const story of phase.stories) if (!stories.has(story)) stories.set(story, members);
   return stories;
 }
 

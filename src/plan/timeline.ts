@@ -1,3 +1,4 @@
+import { groupBy } from '../collections.ts';
 import { some } from '../wording.ts';
 import type { PlannedTask, Round, Schedule } from './schedule.ts';
 
@@ -66,13 +67,9 @@ function slotsOf({ round, lanes }: Round, launch: number, tasks: Map<string, Pla
 
 /** Slots by round, and in a round by lane. */
 export function byLane(slots: Slot[]): Map<number, Slot[][]> {
-  const rounds = new Map<number, Slot[][]>();
-  for (const slot of slots) {
-    const lanes = rounds.get(slot.round) ?? [];
-    if (!lanes[slot.lane]?.push(slot)) lanes[slot.lane] = [slot];
-    rounds.set(slot.round, lanes);
-  }
-  return new Map([...rounds].map(([round, lanes]) => [round, lanes.filter(Boolean)]));
+  const lanesOf = (own: Slot[]) =>
+    [...groupBy(own, (slot) => slot.lane).values()].sort(([a], [b]) => a!.lane - b!.lane);
+  return new Map([...groupBy(slots, (slot) => slot.round)].map(([round, own]) => [round, lanesOf(own)]));
 }
 
 /** Whom a task waits for, as in "T004, T006 (worker-1); T009 (worker-3)". */

@@ -1,4 +1,4 @@
-import { perList } from '../dispatch/graph.ts';
+import { perList } from '../collections.ts';
 import { Bits } from '../order/bits.ts';
 import { buildGraph, type Graph } from '../order/graph.ts';
 import type { TaskList } from '../read/task-list.ts';
@@ -83,19 +83,4 @@ export function problemsOf({ settings, graph, estimates, team, nearest }: Worklo
       ...(settings.handovers && { handovers: { cost: settings.handover_cost } }),
     };
   });
-}
-
-/** The heaviest chain of open tasks. */
-export function criticalPath({ open, nearest }: Workload, effortOf: (task: number) => number): number[] {
-  const finish = new Map<number, number>();
-  const latest = perList((tasks: readonly number[]) =>
-    tasks.reduce<number | undefined>(
-      (best, task) => (best === undefined || finish.get(task)! > finish.get(best)! ? task : best),
-      undefined,
-    ),
-  );
-  for (const task of open) finish.set(task, effortOf(task) + (finish.get(latest(nearest[task]!) ?? -1) ?? 0));
-  const path: number[] = [];
-  for (let task = latest(open); task !== undefined; task = latest(nearest[task]!)) path.push(task);
-  return path.reverse();
 }

@@ -1,3 +1,4 @@
+import { groupBy, perList } from '../collections.ts';
 import type { PlannedTask, Schedule } from '../plan/schedule.ts';
 import { predecessorsOf, type Slot } from '../plan/timeline.ts';
 
@@ -11,22 +12,17 @@ export interface Bundle {
 export function bundles(tasks: PlannedTask[]): Bundle[] {
   const ids = tasks.map(({ id }) => id);
   const position = new Map(ids.map((id, index) => [id, index]));
-  const bySources = new Map<string, Bundle>();
-  const bundleFor = (predecessors: string[]) => {
-    const sources = predecessors.map((id) => position.get(id)).filter((source) => source !== undefined);
-    const key = sources.sort((a, b) => a - b).join();
-    if (!bySources.has(key)) bySources.set(key, { sources: sources.map((index) => ids[index]!), targets: [] });
-    return bySources.get(key)!;
-  };
-  // Thousands of tasks may share one list.
-  const byList = new Map<string[], Bundle>();
-  for (const task of tasks) {
-    const list = predecessorsOf(task);
-    const bundle = byList.get(list) ?? bundleFor(list);
-    if (list === task.waits_for[0]?.tasks) byList.set(list, bundle);
-    bundle.targets.push(task.id);
-  }
-  return [...bySources.values()].filter(({ sources }) => sources.length > 0);
+  const keyOf = (list: readonly string[]) =>
+    list
+      .flatMap((id) => position.get(id) ?? [])
+      .sort((a, b) => a - b)
+      .join();
+  // Thousands of tasks may share the list of their one wait.
+  const sharedKeyOf = perList(keyOf);
+  const bySources = groupBy(tasks, (task) => (task.waits_for.length === 1 ? sharedKeyOf : keyOf)(predecessorsOf(task)));
+  return [...bySources].flatMap(([key, targets]) =>
+    key ? { sources: key.split(',').map((index) => ids[Number(index)]!), targets: targets.map(({ id }) => id) } : [],
+  );
 }
 
 /** The tasks that get a box in a graph. With interfaces agreed most neither wait nor hold up a writer, and would bury the rest. */

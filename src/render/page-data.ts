@@ -1,3 +1,4 @@
+import { cached } from '../collections.ts';
 import { type Live, type Range, STATES, type TaskDetail } from '../page/data.ts';
 import type { RunView, TaskStanding } from '../plan/run-view.ts';
 import type { Schedule } from '../plan/schedule.ts';
@@ -37,8 +38,7 @@ export function taskDetails(schedule: Schedule, timeline: Slot[]): TaskDetail[] 
   const position = new Map(schedule.tasks.map(({ id }, index) => [id, index]));
   const slots = new Map(timeline.map((slot) => [slot.task, slot]));
   // Thousands of tasks may share one list.
-  const known = new Map<string[], Range[]>();
-  const ranges = (ids: string[]) => known.get(ids) ?? known.set(ids, rangesOf(ids, position)).get(ids)!;
+  const ranges = cached((ids: string[]) => rangesOf(ids, position));
   const critical = new Set(schedule.critical_path);
   return schedule.tasks.map((task) => {
     const slot = slots.get(task);

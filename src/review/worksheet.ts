@@ -1,6 +1,7 @@
 import { Bits } from '../order/bits.ts';
 import { narrowed } from '../order/corrections.ts';
-import { buildGraph, type Graph } from '../order/graph.ts';
+import { criticalPath } from '../order/critical-path.ts';
+import { buildGraph } from '../order/graph.ts';
 import type { Task, TaskList } from '../read/task-list.ts';
 import { noReview, type Review } from './review.ts';
 
@@ -17,8 +18,7 @@ export function worksheetOf(
   asked: number[],
   estimate: (task: Task, given?: number) => number,
 ) {
-  const graph = buildGraph(list, review, 'cautious');
-  const { tasks, order } = graph;
+  const { tasks, order } = buildGraph(list, review, 'cautious');
   const open = order.sequence().filter((task) => !tasks[task]!.done);
   const nearest = order.reduce(new Bits(tasks.length, open));
   const idOf = (task: number) => tasks[task]!.id;
@@ -29,6 +29,12 @@ export function worksheetOf(
     firmOrder.causes[to]!.find(({ reason, on }) => reason === 'declared' && on.has(from));
   const isAsked = new Set(asked);
   const named = new Set(asked.flatMap((task) => [...tasks[task]!.writes, ...tasks[task]!.reads]));
+  // An edge of the critical path costs as much of that path as could overlap if only the fixed edges held there.
+  const { path, endOf } = criticalPath(open, nearest, effortOf);
+  const costly = path.slice(1).map((to, at) => {
+    const start = endOf([path[at]!]);
+    return { from: path[at]!, to, cost: Math.min(start - endOf(fixed[to]!), endOf(open) - start) };
+  });
   return {
     tasks: asked.map((task) => ({
       id: idOf(task),
@@ -49,8 +55,9 @@ export function worksheetOf(
     })),
     statements: statementsOf(list, review, isAsked),
     existing: [...named].filter((path) => !path.endsWith('/') && list.repository.has(path)),
-    costly: costlyEdges(graph, open, nearest, fixed, effortOf)
-      .filter(({ to }) => isAsked.has(to))
+    costly: costly
+      .filter(({ to, cost }) => cost > 0 && isAsked.has(to) && !tasks[to]!.wholeTree)
+      .sort((a, b) => b.cost - a.cost || a.to - b.to)
       .slice(0, 8)
       .map(({ from, to, cost }) => ({
         from: idOf(from),
@@ -86,35 +93,4 @@ function ranges(positions: number[], tasks: Task[]): string {
       return end === start ? tasks[start]!.id : `${tasks[start]!.id}-${tasks[end]!.id}`;
     })
     .join(' ');
-}
-
-/** The assumed edges of the critical path, by how much of it could overlap if only fixed edges held there. */
-function costlyEdges(
-  { tasks }: Graph,
-  open: number[],
-  nearest: number[][],
-  fixed: number[][],
-  effortOf: (task: number) => number,
-) {
-  const finish = new Map<number | undefined, number>([[undefined, 0]]);
-  const latest = (others: number[]) =>
-    others.reduce<number | undefined>(
-      (best, other) => (finish.get(other)! > finish.get(best)! ? other : best),
-      undefined,
-    );
-  const startAfter = (others: number[]) => finish.get(latest(others))!;
-  for (const task of open) finish.set(task, startAfter(nearest[task]!) + effortOf(task));
-  const end = startAfter(open);
-  const edges = [];
-  for (
-    let to = latest(open)!, from = latest(nearest[to]!);
-    from !== undefined;
-    to = from, from = latest(nearest[to]!)
-  ) {
-    const start = finish.get(from)!;
-    edges.push({ from, to, cost: Math.min(start - startAfter(fixed[to]!), end - start) });
-  }
-  return edges
-    .filter(({ to, cost }) => cost > 0 && !tasks[to]!.wholeTree)
-    .sort((a, b) => b.cost - a.cost || a.to - b.to);
 }

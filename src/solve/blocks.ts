@@ -1,3 +1,4 @@
+import { cached } from '../collections.ts';
 import { type Model, modelOf } from './model.ts';
 
 /** The tasks from `start` up to `end`. All tasks before them precede them, and all after them wait for them. */
@@ -49,15 +50,12 @@ export function blocksOf({ tasks, joins }: Model): Block[] {
 export function blockModel(model: Model, { start, end }: Block, head: number, tail: number): Model {
   const { problem, least, workers, stagePrice } = model;
   const first = head ? [0] : [];
-  const inside = new Map<readonly number[], number[]>();
-  const predecessors = problem.predecessors.slice(start, end).map((needs) => {
-    if (!inside.has(needs))
-      inside.set(
-        needs,
-        needs.flatMap((need) => (need < start ? [] : need - start + head)),
-      );
-    return inside.get(needs)!.length > 0 ? inside.get(needs)! : first;
-  });
+  const inside = cached((needs: readonly number[]) =>
+    needs.flatMap((need) => (need < start ? [] : need - start + head)),
+  );
+  const predecessors = problem.predecessors
+    .slice(start, end)
+    .map((needs) => (inside(needs).length > 0 ? inside(needs) : first));
   if (head) predecessors.unshift([]);
   if (tail) {
     const needed = new Set([...new Set(predecessors)].flat());

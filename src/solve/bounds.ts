@@ -1,4 +1,4 @@
-import { type Model, passBack } from './model.ts';
+import { chainsOf, type Model } from './model.ts';
 import { roundUp, sum } from './numbers.ts';
 
 /** The stages' lengths add up to at least the longest chain, and to the work shared out perfectly. */
@@ -19,7 +19,7 @@ export function fewestRounds({ workers, tasks, problem }: Model): number {
 function fewestStages(model: Model): number {
   const { workers, joins, problem } = model;
   const forcedBy = (amounts: readonly number[], cap: 'maxTasks' | 'maxTokens') => {
-    const longest = passBack(joins, amounts, (own, after) => own + after).reduce((a, b) => Math.max(a, b));
+    const longest = chainsOf(joins, amounts).reduce((a, b) => Math.max(a, b));
     return roundUp(longest / (Math.max(...workers.map((worker) => worker[cap])) || 1), 1);
   };
   const ones = problem.tokens.map(() => 1);

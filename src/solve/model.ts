@@ -1,3 +1,4 @@
+import { groupBy } from '../collections.ts';
 import { gcd, sum } from './numbers.ts';
 import type { Objective, Problem } from './problem.ts';
 
@@ -86,14 +87,14 @@ export function modelOf(problem: Problem): Model {
       leastOver((kind) => (kind.durations[task]! < Infinity ? tokens * kind.pricePerToken : Infinity)),
     ),
     capacity: sum(workers.map((worker) => worker.speed)),
-    chains: passBack(joins, least, (own, after) => own + after),
+    chains: chainsOf(joins, least),
     grain: durations.reduce(gcd, gcd(stagePrice, roundPrice)) || 1,
     byRank: byRank(problem, joins),
   };
 }
 
 /** Gives each task a figure made of its own and of the greatest among the tasks that wait for it, or else 0. */
-export function passBack(joins: Join[], own: readonly number[], combine: (own: number, after: number) => number) {
+function passBack(joins: Join[], own: readonly number[], combine: (own: number, after: number) => number) {
   const figures = own.map(() => 0);
   const byFirstWaiter = new Map(joins.map((join) => [join.waiters[0]!, join]));
   for (let task = own.length - 1; task >= 0; task--) {
@@ -115,14 +116,12 @@ function byRank({ ranks }: Problem, joins: Join[]): Model['byRank'] {
   return (a, b) => urgency[b]! - urgency[a]! || a - b;
 }
 
-function joinsOf(predecessors: Problem['predecessors']): Join[] {
-  const joins = new Map<readonly number[], Join>();
-  predecessors.forEach((needs, task) => {
-    if (!joins.has(needs)) joins.set(needs, { needs, waiters: [] });
-    joins.get(needs)!.waiters.push(task);
-  });
-  return [...joins.values()];
-}
+export const joinsOf = (predecessors: Problem['predecessors']): Join[] =>
+  [...groupBy(predecessors.keys(), (task) => predecessors[task]!)].map(([needs, waiters]) => ({ needs, waiters }));
+
+/** For each task, the sum of `amounts` along the heaviest chain that starts with it. */
+export const chainsOf = (joins: Join[], amounts: readonly number[]) =>
+  passBack(joins, amounts, (own, after) => own + after);
 
 function weightsOf(objective: Objective): Weights {
   if (objective.kind === 'weighted') return { time: objective.makespanWeight, cost: 0, heaviest: 1 };

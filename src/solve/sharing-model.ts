@@ -1,6 +1,7 @@
 // The integer program that shares groups among lanes: the arc-flow model of bin packing. A lane is a path through
 // states of how full it is, and each arc adds one group. Equal groups and equal lanes are counted and not named, so
 // the model has no symmetry, and its linear relaxation nearly always tells whether a sharing exists.
+import { groupBy } from '../collections.ts';
 import { type Glpk, MARGIN, type Row } from './glpk.ts';
 import { sum } from './numbers.ts';
 
@@ -32,14 +33,9 @@ interface State {
 }
 
 /** The places of `items`, in classes of those with the same key. */
-function classesOf<Item>(items: Item[], keyOf: (item: Item, at: number) => unknown): number[][] {
-  const classes = new Map<string, number[]>();
-  items.forEach((item, at) => {
-    const key = JSON.stringify(keyOf(item, at));
-    if (!classes.get(key)?.push(at)) classes.set(key, [at]);
-  });
-  return [...classes.values()];
-}
+const classesOf = <Item>(items: Item[], keyOf: (item: Item, at: number) => unknown) => [
+  ...groupBy(items.keys(), (at) => JSON.stringify(keyOf(items[at]!, at))).values(),
+];
 
 function networkOf({ groups, lanes }: SharingProblem, length: number) {
   // A cap that cannot be reached would only multiply the states.

@@ -1,5 +1,5 @@
+import { perList } from '../../src/collections.ts';
 import type { Board, BoardLane } from '../../src/dispatch/board.ts';
-import { perList } from '../../src/dispatch/graph.ts';
 import { nextStep } from '../../src/dispatch/next-step.ts';
 
 export interface Played {
