@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { statOf } from './files.ts';
 
 const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome', 'microsoft-edge'];
 
@@ -13,13 +13,7 @@ const QUIET = [
   '--disable-sync',
 ];
 
-export function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
+export const isFile = (path: string) => statOf(path)?.isFile() === true;
 
 export function pathFolders(): string[] {
   return (process.env.PATH ?? '').split(delimiter).filter(Boolean);

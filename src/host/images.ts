@@ -1,13 +1,12 @@
-import { execFile } from 'node:child_process';
-import { copyFile, mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
+import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { promisify } from 'node:util';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import spawn from 'cross-spawn';
 import type { Diagnostic } from '../diagnostic.ts';
 import type { Schedule } from '../plan/schedule.ts';
 import { DAG, type Diagram, diagrams, GANTT } from '../render/diagrams.ts';
-import { launchOptions } from './browser.ts';
-import { findMermaidCli, type MermaidCli } from './mermaid-cli.ts';
+import { launchOptions, pathFolders } from './browser.ts';
 
 const FORMATS = ['png', 'svg'];
 const OUR_PICTURE = new RegExp(`^(${GANTT}|${DAG})(-\\d+)?\\.(${FORMATS.join('|')})$`);
@@ -36,74 +35,77 @@ const NO_BROWSER: Diagnostic = {
 };
 
 /** Writes each diagram into `folder` as PNG and SVG. Pictures are an extra, so any failure is only a warning. */
-export async function writeImages(
+export function writeImages(
   schedule: Schedule,
   folder: string,
-  projectRoot: string,
-): Promise<{ files: string[]; warnings: Diagnostic[] }> {
-  const cli = findMermaidCli(projectRoot);
+  root: string,
+): { files: string[]; warnings: Diagnostic[] } {
+  let scratch: string | undefined;
   try {
     const all = diagrams(schedule);
-    await mkdir(folder, { recursive: true });
-    if (all.length > 0) {
-      if (!cli) return { files: [], warnings: [NO_MERMAID_CLI] };
-      await draw(cli.script, all, folder);
-    }
+    scratch = mkdtempSync(join(tmpdir(), 'speckit-schedule-'));
+    const warning = all.length > 0 && draw(all, scratch, root);
+    if (warning) return { files: [], warnings: [warning] };
+    mkdirSync(folder, { recursive: true });
+    for (const [index, { name }] of all.entries())
+      for (const format of FORMATS)
+        copyFileSync(join(scratch, `out-${index + 1}.${format}`), join(folder, `${name}.${format}`));
     const files = all.flatMap(({ name }) => FORMATS.map((format) => `${name}.${format}`));
-    const stale = (await readdir(folder)).filter((file) => OUR_PICTURE.test(file) && !files.includes(file));
-    await Promise.all(stale.map((file) => rm(join(folder, file))));
+    for (const file of readdirSync(folder))
+      if (OUR_PICTURE.test(file) && !files.includes(file)) rmSync(join(folder, file));
     return { files, warnings: [] };
   } catch (error) {
-    return { files: [], warnings: [warningFor(error as Failure, cli)] };
+    const fix = 'Check that the folder can be written to and the disk has room.';
+    return { files: [], warnings: [failure((error as Error).message, fix)] };
+  } finally {
+    if (scratch) rmSync(scratch, { recursive: true, force: true });
   }
 }
+
+/** Where npm puts the commands of the packages that a folder can import. */
+const binsAbove = (folder: string): string[] => [
+  join(folder, 'node_modules', '.bin'),
+  ...(dirname(folder) === folder ? [] : binsAbove(dirname(folder))),
+];
 
 /** Given Markdown, mermaid-cli draws all its diagrams, in one format, with one browser, and numbers the files from 1. */
-async function draw(script: string, all: Diagram[], folder: string): Promise<void> {
-  const scratch = await mkdtemp(join(tmpdir(), 'speckit-schedule-'));
-  try {
-    await writeFile(join(scratch, 'in.md'), all.map(({ source }) => `\`\`\`mermaid\n${source}\n\`\`\`\n`).join('\n'));
-    await writeFile(join(scratch, 'browser.json'), JSON.stringify(launchOptions()));
-    await writeFile(join(scratch, 'look.json'), JSON.stringify(LOOK));
-    const runs = FORMATS.map((format) => {
-      const files = ['--input', 'in.md', '--output', `out.${format}`, '--puppeteerConfigFile', 'browser.json'];
-      const args = [script, ...files, '--configFile', 'look.json', '--scale', '1.5', '--quiet'];
-      return promisify(execFile)(process.execPath, args, { cwd: scratch, timeout: TIME_LIMIT_MS, windowsHide: true });
+function draw(all: Diagram[], scratch: string, root: string): Diagnostic | undefined {
+  writeFileSync(join(scratch, 'in.md'), all.map(({ source }) => `\`\`\`mermaid\n${source}\n\`\`\`\n`).join('\n'));
+  writeFileSync(join(scratch, 'browser.json'), JSON.stringify(launchOptions()));
+  writeFileSync(join(scratch, 'look.json'), JSON.stringify(LOOK));
+  // The project's copy comes first, then one beside this program, then a global one.
+  const local = [resolve(root), dirname(fileURLToPath(import.meta.url))].flatMap(binsAbove);
+  const env = { ...process.env, PATH: [...local, ...pathFolders(), dirname(process.execPath)].join(delimiter) };
+  for (const format of FORMATS) {
+    const files = ['--input', 'in.md', '--output', `out.${format}`, '--puppeteerConfigFile', 'browser.json'];
+    const args = [...files, '--configFile', 'look.json', '--scale', '1.5', '--quiet'];
+    const { status, error, stderr } = spawn.sync('mmdc', args, {
+      cwd: scratch,
+      env,
+      timeout: TIME_LIMIT_MS,
+      windowsHide: true,
     });
-    // Even if one run fails, the other must end before its folder is removed.
-    await Promise.allSettled(runs);
-    await Promise.all(runs);
-    for (const [index, { name }] of all.entries()) {
-      for (const format of FORMATS) {
-        await copyFile(join(scratch, `out-${index + 1}.${format}`), join(folder, `${name}.${format}`));
-      }
-    }
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
+    if (status !== 0) return warningFor(error, String(stderr ?? '').trim());
   }
+  return undefined;
 }
 
-/** Only a failure of mermaid-cli itself has `stderr`. */
-type Failure = Error & { stderr?: string; killed?: boolean };
-
-function warningFor(failure: Failure, cli: MermaidCli | undefined): Diagnostic {
-  const said = failure.stderr?.trim() || failure.message;
+function warningFor(error: NodeJS.ErrnoException | undefined, said: string): Diagnostic {
+  if (error?.code === 'ENOENT') return NO_MERMAID_CLI;
+  if (error?.code === 'ETIMEDOUT')
+    return failure('mermaid-cli took too long', 'Use --html instead, which draws a plan of any size.');
   if (/Could not find (Chrom|browser)|Browser was not found|no executable was found/i.test(said)) return NO_BROWSER;
-  const lines = said.split('\n');
-  const reason = (lines.find((line) => /^\w*Error\b/.test(line)) ?? lines[0]!).trim().replace(/[.:]$/, '');
-  return {
-    code: 'images-failed',
-    message: `The pictures could not be written: ${failure.killed ? 'mermaid-cli took too long' : reason}.`,
-    fix: adviceFor(failure, cli),
-  };
+  const fix = /Failed to launch/i.test(said)
+    ? 'The browser did not start. Set PUPPETEER_EXECUTABLE_PATH to a Chrome, Chromium or Edge that does.'
+    : `It takes mermaid-cli 11, or 12 on Node 22 or later: ${INSTALL}. --html needs no other program.`;
+  return failure(
+    /^\w*Error\b.*/m.exec(said)?.[0] ?? (said.split('\n')[0] || error?.message || 'mermaid-cli failed'),
+    fix,
+  );
 }
 
-function adviceFor({ stderr, killed }: Failure, cli: MermaidCli | undefined): string {
-  if (stderr === undefined || !cli) return 'Check that the folder can be written to and the disk has room.';
-  if (killed) return 'Use --html instead, which draws a plan of any size.';
-  if (cli.oldestNode > Number.parseInt(process.versions.node, 10))
-    return `mermaid-cli ${cli.version} needs Node ${cli.oldestNode}, and this is ${process.versions.node}. Use a newer Node, or ${INSTALL}.`;
-  if (/Failed to launch/i.test(stderr))
-    return 'The browser did not start. Set PUPPETEER_EXECUTABLE_PATH to a Chrome, Chromium or Edge that does.';
-  return `This was mermaid-cli ${cli.version} at ${cli.script}. Replace it with version 11 or 12, or use --html, which needs no other program.`;
-}
+const failure = (reason: string, fix: string): Diagnostic => ({
+  code: 'images-failed',
+  message: `The pictures could not be written: ${reason.trim().replace(/[.:]$/, '')}.`,
+  fix,
+});

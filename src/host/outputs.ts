@@ -35,7 +35,7 @@ export async function writeOutputs(request: OutputRequest): Promise<{ files: str
   for (const [path, text] of texts) writeText(path, text);
   if (!request.images) return { files: [...texts.keys()], warnings: [] };
 
-  const { files: images, warnings } = await (await import('./images.ts')).writeImages(schedule, folder, root);
+  const { files: images, warnings } = (await import('./images.ts')).writeImages(schedule, folder, root);
   writeText(markdownPath, renderMarkdown(schedule, { template, images }));
   return { files: [...texts.keys(), ...images.map((name) => join(folder, name))], warnings };
 }

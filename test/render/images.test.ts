@@ -24,21 +24,18 @@ afterEach(() => {
   rmSync(root, { recursive: true });
 });
 
-/** A mermaid-cli under `prefix` that only fails with the given words. */
-function installFailingCli(prefix: string, words: string, node = '>=18'): void {
-  const home = join(prefix, 'node_modules/@mermaid-js/mermaid-cli');
-  mkdirSync(home, { recursive: true });
-  writeFileSync(
-    join(home, 'package.json'),
-    JSON.stringify({ name: '@mermaid-js/mermaid-cli', version: '9.1.0', engines: { node }, bin: { mmdc: 'cli.js' } }),
-  );
-  writeFileSync(join(home, 'cli.js'), `console.error(${JSON.stringify(words)}); process.exit(1);`);
+/** A mermaid-cli in `bin` that only fails with the given words. */
+function installFailingCli(words: string, bin = join(root, 'node_modules/.bin')): void {
+  mkdirSync(bin, { recursive: true });
+  const script = `#!/usr/bin/env node\nconsole.error(${JSON.stringify(words)}); process.exit(1);`;
+  writeFileSync(join(bin, 'mmdc'), script, { mode: 0o755 });
+  writeFileSync(join(bin, 'mmdc.cmd'), '@node "%~dp0mmdc"');
 }
 
-it.skipIf(NO_BROWSER)('writes each diagram as PNG and SVG, and removes only its own stale parts', async () => {
+it.skipIf(NO_BROWSER)('writes each diagram as PNG and SVG, and removes only its own stale parts', () => {
   for (const file of ['schedule-dag-2.png', 'schedule-dag-mine.png']) writeFileSync(join(folder, file), '');
   const files = ['schedule-gantt.png', 'schedule-gantt.svg', 'schedule-dag.png', 'schedule-dag.svg'];
-  expect(await writeImages(layers(1, 2), folder, root)).toEqual({ files, warnings: [] });
+  expect(writeImages(layers(1, 2), folder, root)).toEqual({ files, warnings: [] });
   expect(readdirSync(folder).sort()).toEqual([...files, 'schedule-dag-mine.png'].sort());
   expect(readFileSync(join(folder, 'schedule-dag.png'), 'latin1').slice(1, 4)).toBe('PNG');
   expect(readFileSync(join(folder, 'schedule-gantt.png')).readUInt32BE(16)).toBe(2100);
@@ -46,23 +43,23 @@ it.skipIf(NO_BROWSER)('writes each diagram as PNG and SVG, and removes only its 
   expect(readFileSync(join(folder, 'schedule-dag.svg'), 'utf8')).toContain('T003 Create part 3');
 });
 
-it('removes the pictures of a finished feature', async () => {
+it('removes the pictures of a finished feature', () => {
   writeFileSync(join(folder, 'schedule-gantt.svg'), '');
-  expect(await writeImages(scheduleOf([{ done: true }]), folder, root)).toEqual({ files: [], warnings: [] });
+  expect(writeImages(scheduleOf([{ done: true }]), folder, root)).toEqual({ files: [], warnings: [] });
   expect(readdirSync(folder)).toEqual([]);
 });
 
-it('says how to add a browser', async () => {
+it('says how to add a browser', () => {
   vi.stubEnv('PUPPETEER_EXECUTABLE_PATH', join(root, 'no-such-browser'));
-  const { files, warnings } = await writeImages(layers(1), folder, root);
+  const { files, warnings } = writeImages(layers(1), folder, root);
   expect(files).toEqual([]);
   expect(warnings).toMatchObject([{ code: 'no-browser', fix: expect.stringContaining('Install Chrome') }]);
 });
 
-it("prefers the project's mermaid-cli, and keeps earlier pictures when it fails", async () => {
-  installFailingCli(root, '\nError: out of ink\n    at draw');
+it("prefers the project's mermaid-cli, and keeps earlier pictures when it fails", () => {
+  installFailingCli('\nError: out of ink\n    at draw');
   writeFileSync(join(folder, 'schedule-dag-2.png'), '');
-  expect(await writeImages(layers(1), folder, root)).toMatchObject({
+  expect(writeImages(layers(1), folder, root)).toMatchObject({
     files: [],
     warnings: [{ code: 'images-failed', message: 'The pictures could not be written: Error: out of ink.' }],
   });
@@ -70,20 +67,11 @@ it("prefers the project's mermaid-cli, and keeps earlier pictures when it fails"
 });
 
 it.each([
-  [
-    'SyntaxError: odd',
-    '>=99.1',
-    /^mermaid-cli 9\.1\.0 needs Node 99, and this is \d+.* Use a newer Node, or `npm install/,
-  ],
-  ['Error: Failed to launch the browser process', '>=18', /^The browser did not start\. Set PUPPETEER_EXECUTABLE_PATH/],
-  [
-    "error: unknown option '--scale'",
-    '>=18',
-    /^This was mermaid-cli 9\.1\.0 at .*cli\.js\. Replace it with version 11 or 12/,
-  ],
-])('gives advice that fits %j', async (words, node, advice) => {
-  installFailingCli(root, words, node);
-  expect((await writeImages(layers(1), folder, root)).warnings[0]?.fix).toMatch(advice);
+  ['Error: Failed to launch the browser process', /^The browser did not start\. Set PUPPETEER_EXECUTABLE_PATH/],
+  ["error: unknown option '--scale'", /^It takes mermaid-cli 11, or 12 on Node 22 or later/],
+])('gives advice that fits %j', (words, advice) => {
+  installFailingCli(words);
+  expect(writeImages(layers(1), folder, root).warnings[0]?.fix).toMatch(advice);
 });
 
 it('once installed apart from node_modules, asks for mermaid-cli and then finds a global one', () => {
@@ -95,7 +83,7 @@ it('once installed apart from node_modules, asks for mermaid-cli and then finds 
   project.nodeArgs = ['--require', project.path('elsewhere.cjs')];
   expect(project.run('plan', '--images')).toMatchObject({ code: 0, text: expect.stringContaining('npm install -g') });
 
-  installFailingCli(join(root, 'elsewhere/lib'), 'Error: the global one');
+  installFailingCli('Error: the global one', dirname(node));
   project.nodeArgs = [];
   expect(project.run('render', '--images').text).toContain('the global one');
 });
