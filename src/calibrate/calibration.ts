@@ -1,4 +1,5 @@
 import { COMPLEXITIES, DEFAULTS, type Settings } from '../settings/schema.ts';
+import { sum } from '../solve/numbers.ts';
 import { fit, type Knob, type Model, OVERHEADS, type Overhead, overheadOf, predict, workOf } from './fit.ts';
 import { median } from './least-squares.ts';
 import type { Sample } from './samples.ts';
@@ -29,7 +30,6 @@ export interface Calibration {
 
 export type Declined = 'too-few' | 'too-quick' | 'unrelated' | 'too-long';
 
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 const digits = (value: number) => Number(value.toPrecision(3));
 
 /** The settings as a model in tokens. Overheads to be learnt start from the defaults, so an old guess has no say. */

@@ -1,6 +1,6 @@
 import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { Refusal } from '../diagnostic.ts';
+import { describe, Refusal } from '../diagnostic.ts';
 import { glpkVersion } from '../solve/glpk.ts';
 import { count } from '../wording.ts';
 import { isFolder, shown, statOf } from './files.ts';
@@ -32,12 +32,14 @@ const INSTALL = '`node path/to/spec-kit-schedule/scripts/install.mjs --force`';
 const REINSTALL = `Install it again with ${INSTALL}.`;
 
 const ok = (name: string, detail: string): Check => ({ name, state: 'ok', detail });
+const note = (name: string, detail: string, fix: string): Check => ({ name, state: 'note', detail, fix });
+const problem = (name: string, detail: string, fix?: string): Check => ({ name, state: 'problem', detail, fix });
 
 /** A refusal as a failed check, so that one fault does not hide the others. */
 export function failed(name: string, error: unknown): Check {
   if (!(error instanceof Refusal)) throw error;
-  const { fix, file, line, message } = error.diagnostics[0]!;
-  return { name, state: 'problem', detail: `${file ? `${file}${line ? `:${line}` : ''}: ` : ''}${message}`, fix };
+  const { fix, ...what } = error.diagnostics[0]!;
+  return problem(name, describe(what), fix);
 }
 
 export async function installationChecks(root: string): Promise<Check[]> {
@@ -57,46 +59,23 @@ export async function installationChecks(root: string): Promise<Check[]> {
 
 function filesCheck(root: string, installed: boolean): Check {
   if (!installed) {
-    return {
-      name: 'files',
-      state: 'note',
-      detail: 'the extension is not installed in this project',
-      fix: `For the agent commands, run ${INSTALL}.`,
-    };
+    return note('files', 'the extension is not installed in this project', `For the agent commands, run ${INSTALL}.`);
   }
   const missing = FILES.filter((file) => !statOf(join(root, EXTENSION, file)));
   return missing.length === 0
     ? ok('files', `complete in ${EXTENSION}`)
-    : { name: 'files', state: 'problem', detail: `missing ${missing.join(', ')}`, fix: REINSTALL };
+    : problem('files', `missing ${missing.join(', ')}`, REINSTALL);
 }
 
 function hooksCheck(root: string): Check {
   const fault = hooksFault(root);
-  if (fault) return { name: 'hooks', state: 'problem', detail: fault, fix: 'Correct that line.' };
-  const points = ['after_tasks', 'after_converge'].map((point) => ({
-    point,
-    hook: registeredHooks(root, point).find(({ extension }) => extension === 'schedule'),
-  }));
-  const names = (test: (each: (typeof points)[number]) => boolean) =>
-    points
-      .filter(test)
-      .map(({ point }) => point)
-      .join(', ');
-  const [absent, off] = [names(({ hook }) => !hook), names(({ hook }) => hook?.enabled === false)];
-  if (absent)
-    return {
-      name: 'hooks',
-      state: 'problem',
-      detail: `${absent} not registered in .specify/extensions.yml`,
-      fix: REINSTALL,
-    };
-  if (off)
-    return {
-      name: 'hooks',
-      state: 'note',
-      detail: `${off} turned off`,
-      fix: 'To turn on, run `specify extension enable schedule`.',
-    };
+  if (fault) return problem('hooks', fault, 'Correct that line.');
+  const points = ['after_tasks', 'after_converge'];
+  const hookAt = (point: string) => registeredHooks(root, point).find(({ extension }) => extension === 'schedule');
+  const absent = points.filter((point) => !hookAt(point)).join(', ');
+  if (absent) return problem('hooks', `${absent} not registered in .specify/extensions.yml`, REINSTALL);
+  const off = points.filter((point) => !hookAt(point)!.enabled).join(', ');
+  if (off) return note('hooks', `${off} turned off`, 'To turn on, run `specify extension enable schedule`.');
   return ok('hooks', 'after_tasks and after_converge are registered');
 }
 
@@ -109,25 +88,20 @@ function scriptsCheck(root: string): Check[] {
   if (lost.length === 0) return [ok('scripts', `Spec Kit's own, in ${SCRIPTS}, can be run`)];
   const detail = `no run bit on ${count(lost.length, 'script')} in ${SCRIPTS}, so Spec Kit's own commands fail`;
   const fix = `\`specify integration use\` takes it off. Run \`chmod +x ${SCRIPTS}/*.sh\`, and commit that.`;
-  return [{ name: 'scripts', state: 'problem', detail, fix }];
+  return [problem('scripts', detail, fix)];
 }
 
 function nodeCheck(): Check {
   const { node } = process.versions;
   return Number.parseInt(node, 10) >= 20
     ? ok('node', node)
-    : { name: 'node', state: 'problem', detail: `${node} is too old`, fix: 'Install Node.js 20 or later.' };
+    : problem('node', `${node} is too old`, 'Install Node.js 20 or later.');
 }
 
 const glpkCheck = (): Promise<Check> =>
   glpkVersion().then(
     (version) => ok('glpk', `${version} loads and solves`),
-    (error: Error) => ({
-      name: 'glpk',
-      state: 'problem',
-      detail: `does not load: ${error.message}`,
-      fix: `Node must allow WebAssembly. ${REINSTALL}`,
-    }),
+    (error: Error) => problem('glpk', `does not load: ${error.message}`, `Node must allow WebAssembly. ${REINSTALL}`),
   );
 
 const nearestExisting = (path: string): string => (existsSync(path) ? path : nearestExisting(dirname(path)));
@@ -145,12 +119,11 @@ function runsCheck(root: string): Check {
         rmSync(trial, { recursive: true });
       }
     } catch (error) {
-      return {
-        name: 'runs',
-        state: 'problem',
-        detail: `cannot write in ${shown(place)} (${(error as Error).message.split(',')[0]})`,
-        fix: "Make it a folder that you can write in, also from your agent's sandbox.",
-      };
+      return problem(
+        'runs',
+        `cannot write in ${shown(place)} (${(error as Error).message.split(',')[0]})`,
+        "Make it a folder that you can write in, also from your agent's sandbox.",
+      );
     }
   }
   return ok('runs', `${shown(folder)} can be written`);
@@ -159,12 +132,11 @@ function runsCheck(root: string): Check {
 function gitCheck(root: string, installed: boolean, writable: boolean): Check {
   try {
     if (!findRepository(root)) {
-      return {
-        name: 'git',
-        state: 'note',
-        detail: 'no repository, so what subagents report cannot be checked against the files',
-        fix: 'Run `git init`.',
-      };
+      return note(
+        'git',
+        'no repository, so what subagents report cannot be checked against the files',
+        'Run `git init`.',
+      );
     }
     // Finding the repository reads neither its index nor its objects. This does, with the newest flag that a run needs.
     git(root, ['status', '--porcelain', '--no-renames', '--untracked-files=no', '.']);
@@ -179,7 +151,7 @@ function gitCheck(root: string, installed: boolean, writable: boolean): Check {
     return ok('git', `${works}, and the bundle is not ignored`);
   const rule = git(root, ['check-ignore', '--verbose', path]).split('\t')[0];
   const fix = `Teammates who clone get no bundle. Run \`git add --force ${path}\`, or narrow that rule.`;
-  return { name: 'git', state: 'problem', detail: `the bundle is ignored by ${rule}`, fix };
+  return problem('git', `the bundle is ignored by ${rule}`, fix);
 }
 
 function historyCheck(root: string): Check {

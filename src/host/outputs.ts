@@ -18,7 +18,7 @@ export interface OutputRequest {
 
 const pagePathOf = (folder: string) => join(folder, 'schedule.html');
 
-/** Writes a plan's files. Everything is rendered first, so that a bad template leaves the earlier files whole. */
+/** Writes a plan's files, and names them for a user. All are rendered first, so that a bad template overwrites none. */
 export async function writeOutputs(request: OutputRequest): Promise<{ files: string[]; warnings: Diagnostic[] }> {
   const { root, folder, schedule } = request;
   const { renderMarkdown, TEMPLATE_OVERRIDE } = await import('../render/markdown.ts');
@@ -33,11 +33,12 @@ export async function writeOutputs(request: OutputRequest): Promise<{ files: str
   if (blocked)
     throw new Refusal({ code: 'not-a-file', file: shown(blocked), message: 'This is a folder.', fix: 'Move it away.' });
   for (const [path, text] of texts) writeText(path, text);
-  if (!request.images) return { files: [...texts.keys()], warnings: [] };
+  const files = [...texts.keys()].map((path) => shown(path));
+  if (!request.images) return { files, warnings: [] };
 
   const { files: images, warnings } = (await import('./images.ts')).writeImages(schedule, folder, root);
   writeText(markdownPath, renderMarkdown(schedule, { template, images }));
-  return { files: [...texts.keys(), ...images.map((name) => join(folder, name))], warnings };
+  return { files: [...files, ...images.map((name) => shown(join(folder, name)))], warnings };
 }
 
 /** Keeps schedule.html current, if there is one. */

@@ -193,6 +193,14 @@ export function hops(graph: Graph, from: number, to: number): string[] {
   return graph.order.chain(from, to).map((hop) => describeEdge(graph, hop.from, hop.cause));
 }
 
+/** A cause as JSON gives it. */
+export const reasonOf = (graph: Graph, cause: Cause) => ({
+  reason: cause.reason,
+  detail: cause.detail,
+  file: graph.sourceOf(cause),
+  line: cause.line,
+});
+
 export function describeEdge({ tasks, sourceOf }: Graph, from: number, cause: Cause): string {
   return `${tasks[cause.task]!.id} waits for ${tasks[from]!.id} (${cause.reason}: ${cause.detail}, ${basename(sourceOf(cause))}:${cause.line})`;
 }

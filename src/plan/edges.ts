@@ -1,6 +1,6 @@
 import { cached, perList } from '../collections.ts';
 import { Bits } from '../order/bits.ts';
-import type { Graph } from '../order/graph.ts';
+import { type Graph, reasonOf } from '../order/graph.ts';
 import type { Cause } from '../order/precedence.ts';
 import { groupsAmong } from './groups.ts';
 import type { Wait } from './schedule.ts';
@@ -52,15 +52,7 @@ export function waitReader(graph: Graph, predecessors: number[][], compact = fal
     }
     for (const [cause, on] of indirect)
       found.push([{ ...cause, detail: `${cause.detail}, by way of a ticked task` }, on]);
-    return found
-      .filter(([, on]) => on.highest >= 0)
-      .map(([cause, on]) => ({
-        tasks: idsOf(on),
-        reason: cause.reason,
-        detail: cause.detail,
-        file: graph.sourceOf(cause),
-        line: cause.line,
-      }));
+    return found.flatMap(([cause, on]) => (on.highest >= 0 ? { tasks: idsOf(on), ...reasonOf(graph, cause) } : []));
   };
   return {
     waitsOf: (task: number) => read(task, () => false),

@@ -1,11 +1,9 @@
 import type { AgentSettings, Settings } from '../settings/schema.ts';
-import { sum } from '../solve/numbers.ts';
+import { rounded, sum } from '../solve/numbers.ts';
 import { unitsFor } from './effort.ts';
 import type { Layout } from './layout.ts';
 import type { PlannedTask, Round, Schedule } from './schedule.ts';
 import { budgetOf } from './team.ts';
-
-const rounded = (value: number, digits: number) => Number(value.toFixed(digits));
 
 export function agentsOf(team: AgentSettings[], rounds: Round[], tasks: PlannedTask[]): Schedule['agents'] {
   const byId = new Map(tasks.map((task) => [task.id, task]));

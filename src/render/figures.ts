@@ -1,4 +1,5 @@
 import type { Schedule } from '../plan/schedule.ts';
+import { rounded } from '../solve/numbers.ts';
 import { count } from '../wording.ts';
 
 export interface Figure {
@@ -9,8 +10,6 @@ export interface Figure {
 
 /** What a subagent is assumed to read before its first task: its instructions, the brief, the documents and some code. */
 const LAUNCH_TOKENS = 30_000;
-
-const rounded = (value: number, digits: number) => Number(value.toFixed(digits));
 
 /** A span of time units in words: minutes once calibrated. */
 export function duration(units: number, { stats }: Schedule): string {
@@ -34,10 +33,12 @@ export function estimateNote({ stats, format }: Schedule): string {
 
 export function statusNote(schedule: Schedule): string {
   const { gap, lower_bound, objective_value, declined_speedup } = schedule.stats;
+  // Rounded up, so that an unproven plan never shows a gap of zero.
+  const percent = Math.ceil(rounded(gap * 1000, 6)) / 10;
   if (schedule.format === 3)
     return gap === 0
       ? 'no other sharing of these groups of tasks is better'
-      : `gap ${Math.ceil(rounded(gap * 1000, 6)) / 10}% on the largest share of the work`;
+      : `gap ${percent}% on the largest share of the work`;
   const onTime = objective_value === undefined;
   const paused =
     schedule.settings.checkpoints || (schedule.format === 2 && plannedOf(schedule).some((task) => task.manual));
@@ -45,8 +46,6 @@ export function statusNote(schedule: Schedule): string {
   const kind = declined_speedup !== undefined ? ' for one agent' : schedule.format === 2 ? ' in stages' : '';
   const rivals = `no plan${kind} with these dependencies${paused ? ' and pauses' : ''}`;
   if (schedule.status === 'OPTIMAL') return onTime ? `${rivals} is faster` : 'no plan scores better on the objective';
-  // Rounded up, so that an unproven plan never shows a gap of zero.
-  const percent = Math.ceil(rounded(gap * 1000, 6)) / 10;
   return `gap ${percent}%${onTime ? `: ${rivals} beats ${duration(lower_bound, schedule)}` : ' on the objective'}`;
 }
 

@@ -148,33 +148,15 @@ export const layerSchema = mapping({
 export type Layer = v.InferOutput<typeof layerSchema>;
 export type AgentSettings = v.InferOutput<typeof agent>;
 
-export interface Settings {
-  workers: number;
-  max_tasks_per_worker: number;
-  round_overhead: number;
-  handovers: boolean;
-  handover_cost: number;
-  checkpoints: boolean;
-  ordering: (typeof ORDERINGS)[number];
-  test_command?: string | string[];
-  checks: Check[];
-  /** Seconds for one check. */
-  check_timeout: number;
-  commit_per_round: boolean;
-  seconds_per_unit?: number;
-  token_unit: number;
-  token_estimates: Record<Complexity, { mean: number; std_dev: number }>;
-  complexity_verbs: Record<Complexity, string[]>;
-  agents: AgentSettings[];
-  skill_rules: { pattern: string; skill: string }[];
-  default_skill?: string;
-  solver: {
-    time_limit?: number;
-    objective: 'lexicographic' | 'weighted' | 'cost_aware';
-    makespan_weight: number;
-    cost_weight: number;
-    stochastic_quantile: number;
-  };
+/** The keys of a source, all set but for those that have no default. */
+type Filled<Given, Unset extends keyof Given> = Required<Omit<Given, Unset>> & Pick<Given, Unset>;
+type Solver = Omit<NonNullable<Layer['solver']>, 'token_unit' | keyof typeof UNUSED_SOLVER_KEYS>;
+type Flat = Omit<Layer, 'format' | 'output' | 'solver' | 'token_estimates' | 'complexity_verbs'>;
+
+export interface Settings extends Filled<Flat, 'test_command' | 'seconds_per_unit' | 'default_skill'> {
+  token_estimates: Required<NonNullable<Layer['token_estimates']>>;
+  complexity_verbs: Required<NonNullable<Layer['complexity_verbs']>>;
+  solver: Filled<Solver, 'time_limit'>;
 }
 
 export const DEFAULTS: Settings = {

@@ -22,3 +22,5 @@ export function gcd(a: number, b: number): number {
 export function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
+
+export const rounded = (value: number, digits: number) => Number(value.toFixed(digits));

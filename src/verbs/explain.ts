@@ -3,9 +3,8 @@ import { driftOf } from '../host/drift.ts';
 import { findPlanned } from '../host/plan-files.ts';
 import { loadSettings } from '../host/settings-files.ts';
 import { loadReview, loadTasks } from '../host/task-files.ts';
-import { buildGraph, describeEdge, type Graph } from '../order/graph.ts';
+import { buildGraph, describeEdge, type Graph, reasonOf } from '../order/graph.ts';
 import { followWriting, tiesBetween } from '../order/interfaces.ts';
-import type { Cause } from '../order/precedence.ts';
 import { predecessorsOf, waitReader } from '../plan/edges.ts';
 import type { Schedule } from '../plan/schedule.ts';
 import { type Timing, timingOf } from '../plan/timing.ts';
@@ -75,13 +74,6 @@ function whenItRuns({ round, agent_id, start, held_by, after }: Timing, schedule
   }[held_by];
   return `Runs in round ${round}, on ${agent_id}, about ${duration(start, schedule)} into the plan. ${why}`;
 }
-
-const sourceOf = (graph: Graph, cause: Cause) => ({
-  reason: cause.reason,
-  detail: cause.detail,
-  file: graph.sourceOf(cause),
-  line: cause.line,
-});
 
 function whyItWaits(graph: Graph, task: number): Outcome {
   const { tasks } = graph;
@@ -156,7 +148,7 @@ function whyOrdered(graph: Graph, a: number, b: number) {
   const hops = chain.map((hop) => ({
     from: graph.tasks[hop.from]!.id,
     to: graph.tasks[hop.cause.task]!.id,
-    ...sourceOf(graph, hop.cause),
+    ...reasonOf(graph, hop.cause),
   }));
   return {
     lines: [`${after} runs after ${before}:`, ...chain.map((hop) => `  ${describeEdge(graph, hop.from, hop.cause)}`)],

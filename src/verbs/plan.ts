@@ -133,16 +133,13 @@ async function solveAndWrite(
     ...(verbose ? ['Solver:', ...someLines(log, Infinity)] : []),
     '',
     ...written.warnings.map(describe),
-    `Wrote ${some(
-      written.files.map((file) => shown(file)),
-      6,
-    )}`,
+    `Wrote ${some(written.files, 6)}`,
     next ? `Next: ${next}` : running.size > 0 && 'The run that is under way goes on with this plan.',
   ];
   const json = {
     ...packed(stored),
     warnings: [...warnings, ...written.warnings],
-    outputs: written.files.map((file) => shown(file)),
+    outputs: written.files,
     next: next ?? null,
     ...(verbose && { solver_log: log }),
   };

@@ -31,13 +31,7 @@ export const render: Run = async (call) => {
   });
   if (changed) warnings.push({ code: 'stale-plan', file: shown(feature.tasks), message: changed, fix });
   return {
-    lines: [
-      ...warnings.map(describe),
-      `Wrote ${some(
-        files.map((file) => shown(file)),
-        6,
-      )}`,
-    ],
-    json: { outputs: files.map((file) => shown(file)), warnings },
+    lines: [...warnings.map(describe), `Wrote ${some(files, 6)}`],
+    json: { outputs: files, warnings },
   };
 };
