@@ -47,5 +47,5 @@ test('figures round neither a gap nor a price to nothing, and give minutes once 
   const shown = figures({ ...plan, status: 'FEASIBLE', stats });
   expect(shown[0]!.note).toMatch(/^gap 0.1%/);
   expect(shown.slice(-2).map(({ value }) => value)).toEqual([`${stats.expected_speedup!.toFixed(2)}×`, '0.0012']);
-  expect([1, 35, 900].map((units) => duration(units, plan))).toEqual(['under 0.1 min', '1.2 min', '30 min']);
+  expect([1, 35, 900].map((units) => duration(units, plan))).toEqual(['2 s', '1.2 min', '30 min']);
 });
