@@ -9,7 +9,7 @@ export const MIN_SAMPLES = 12;
 const MIN_EACH = 5;
 /** Typical times below this come from scripts, or from reports written after the work. */
 export const MIN_SECONDS = 10;
-/** If the tasks explain less of the time than this, a unit has no length to speak of, and overheads in units explode. */
+/** If the tasks explain less of the time than this, a unit comes out near 0 s, and overheads in units become huge. */
 const MIN_WORK_SHARE = 0.15;
 export const MAX_OVERHEAD = 2000;
 

@@ -33,7 +33,7 @@ const misses = (model: Model, samples: Sample[]) =>
 const PRIORS = { scale: 100, overheads: 1, rates: 0.5, speeds: 0.5 };
 
 /**
- * Fits the model in seconds. `start` gives the proportions, which only `knobs` may leave; all else moves together.
+ * Fits the model in seconds. One scale is fitted for all of `start`, and a further factor for each of `knobs`.
  * `untold` are the knobs about which the samples say next to nothing.
  */
 export function fit(samples: Sample[], start: Model, knobs: Knob[]) {

@@ -106,7 +106,7 @@ const glpkCheck = (): Promise<Check> =>
 
 const nearestExisting = (path: string): string => (existsSync(path) ? path : nearestExisting(dirname(path)));
 
-/** Writes as a run does, since a sandbox can refuse what the permissions allow. It leaves nothing behind. */
+/** Really writes a file, since a sandbox can refuse what the permissions allow. It leaves nothing behind. */
 function runsCheck(root: string): Check {
   const folder = runsFolder(root);
   for (const place of new Set([folder, join(folder, '.snapshots')].map(nearestExisting))) {

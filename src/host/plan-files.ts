@@ -9,7 +9,7 @@ const PLAN_MEGABYTES = 400;
 
 export const planPathOf = (folder: string) => join(folder, 'schedule.json');
 
-export function loadPlan(path: string): Schedule | undefined {
+function loadPlan(path: string): Schedule | undefined {
   const text = readIfThere(path, PLAN_MEGABYTES);
   if (text === undefined) return undefined;
   const fix = 'Run `plan` to write it again.';

@@ -19,7 +19,7 @@ const TOP_FILE = /^(?:[A-Z_]+(?:\.md)?|\.[^/]+|[^/]*\.config\.\w+|(?:Make|Docker
 
 export const isFile = (path: string) => /\.[^/*]+$|file$/.test(path) && !/\*/.test(path.replace('*.csproj', ''));
 
-/** Each migration names the one before it, so all of them are as one file. */
+/** Each migration names the one before it, so all of them count as writing this one file. */
 const CHAIN = 'migration.chain';
 const MIGRATES =
   /\b(?:alembic revision|makemigrations|migrate(?: dev|:make)|migrations? (?:add|new|generate)|migration:(?:generate|create)|drizzle-kit generate)\b|^(?:create|generate|add|write) (?:\S+ ){0,3}migration\b(?! (?:guide|doc|note|test|script|plan|tool|util|help|logic|runner))/i;
@@ -29,7 +29,7 @@ const RUN = '.command';
 const COMMAND =
   /(?<lead>\b(?:run|\w*generat\w*(?: \w+){1,4}) )?`(?<command>[a-z][^`\n]*)`|\brun (?<bare>(?:[\w-]+ ){1,2}\S*gen(?:erate)?\b)/gi;
 
-/** A generator writes files that no task names, so two runs of one are as one file. Its last two words tell it. */
+/** A generator writes files that no task names, so two runs of it count as writing one file, named by its last two words. */
 function generatorsOf({ description, details, checkOnly, installs }: Task): string[] {
   return [...`${description}\n${details}`.matchAll(COMMAND)].flatMap(({ groups }) => {
     const command = groups!.command ?? groups!.bare!;
@@ -90,7 +90,8 @@ export function claimsOf(read: Task[], repository: Repository, entries: Map<numb
     const migrates =
       writes.some((path) => MIGRATION_FILE.test(path) && !isTestPath(path)) ||
       (!task.test && MIGRATES.test(`${sentence}\n${details}`));
-    // Under a review, a bare name that has a known place meets files of that name, but no longer every folder.
+    // A file named without a folder could be in any folder. In a reviewed task, if its place is known, it only overlaps
+    // files of the same name.
     const isPlaced = (path: string) =>
       !path.includes('/') && isFile(path) && (known.has(path) || TOP_FILE.test(path) || isManifest(path));
     const byName = guessed && entries.get(at)?.needs ? writes.filter(isPlaced) : [];

@@ -55,7 +55,7 @@ export function narrowed({ writes, checkOnly }: Task): string[] {
   return placed.filter((path) => !isFolder(path) || !(checkOnly || files.some((file) => file.startsWith(path))));
 }
 
-/** The tasks as the review corrects them. `agreed` says that interfaces are, which narrows folders as a review does. */
+/** The tasks as the review corrects them. With `agreed` interfaces, folders are narrowed as under a review. */
 export function corrected({ tasks }: TaskList, { entries }: Corrections, agreed = false): Task[] {
   return tasks.map(withInstall).map((task, at) => {
     const { needs, writes, checkOnly, wholeTree = task.wholeTree, manual = task.manual } = entries.get(at) ?? {};

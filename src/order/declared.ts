@@ -26,8 +26,9 @@ export function standing(prose: Cause[], tasks: Task[], { entries, dismissed }: 
 }
 
 /**
- * Prose outranks the order on a shared file, that order outranks a need, and a need outranks prose. So the prose is
- * split: the edges that turn a file's order round and offend no need go first, and the others after the needs.
+ * Edges are added strongest first, but these three kinds rank in a circle: prose beats the order on a shared file, that
+ * order beats a reviewed need, and a need beats prose. So the prose is split. The edges that reverse the order on a file
+ * and contradict no need are added before the files, and the others after the needs.
  */
 export function aroundNeeds(prose: Cause[], files: Cause[], needs: Cause[], size: number): [Cause[], Cause[]] {
   const backward = prose.filter(({ task, on }) => on.highest > task);

@@ -84,7 +84,7 @@ function agreedGraph(list: TaskList, review: Corrections): Graph {
       .map((cause) => ({ ...cause, on: cause.on.copy().deleteAll(unordered) }));
   const notes = real(declared(list, 'note'));
   for (const { task, on } of notes) on.deleteAll(new Bits(tasks.length, entries.get(task)?.notNeeds));
-  // A folder does not hold up the files in it, and a task that follows the writing shares a file with nobody.
+  // Only single files order tasks here. `followWriting` orders tasks on folders, and those that are not writers.
   const claims = read.claims.map(({ paths, shared }, task) =>
     isWriter(tasks[task]!) ? { paths: paths.filter(isFile), shared } : { paths: [], shared: [] },
   );
@@ -130,7 +130,7 @@ const reviewedCauses = (
     return on.highest >= 0 ? [{ task, on, reason: 'reviewed', detail, line: entry.line, inReview: true }] : [];
   });
 
-/** A guess about a ticked task would only put the pending tasks around it in an order that nothing asks for. */
+/** Drops guessed edges from pending tasks into ticked ones. Through such a task they would order pending ones for no reason. */
 function guessing(tasks: Task[]): (cause: Cause) => Cause {
   const ticked = new Bits(
     tasks.length,

@@ -25,7 +25,7 @@ const NAMES_A_RESULT = /\b(?:pass\w*|fail\w*|green|red|succe\w+|coverage)\b/i;
 const GOES_FURTHER =
   /\b(?:quickstart|manual\w*|e2e|end-to-end|smoke|bench\w*|performance|load|browser|docker|migrat\w+|generat\w+|format(?:ting|ter)?)\b(?![ :-]+check)/i;
 
-/** Whether a task does no more than run the project's checks. A wrong yes ticks it unseen, so doubt means no. */
+/** Whether a task does no more than run the project's checks. If so it is ticked with nobody doing it, so doubt means no. */
 export function onlyRunsChecks({ checkOnly, manual, wholeTree, verb, description }: Task): boolean {
   if (!checkOnly || manual || GOES_FURTHER.test(description)) return false;
   const runs = RUNS.test(verb);

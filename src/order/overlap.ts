@@ -17,7 +17,7 @@ const patternFrom = (folders: string[], deep: boolean, name: string): Pattern =>
   anchor: folders.some(isWild) ? undefined : folders.at(-1),
 });
 
-export function patternOf(path: string): Pattern {
+function patternOf(path: string): Pattern {
   const segments = path.toLowerCase().split('/');
   const name = segments.pop()!;
   const anywhere = segments.findIndex((segment) => segment === '**' || segment === '...');
@@ -65,7 +65,10 @@ const patternsMeet = (a: Pattern, b: Pattern) =>
 /** Whether two paths could mean the same file. */
 export const overlap = (a: string, b: string) => patternsMeet(patternOf(a), patternOf(b));
 
-/** One part of a pattern: its own key, and all the keys that it takes in. Of two patterns that meet, one takes in the other's. */
+/**
+ * One index of `PathMap`, such as a pattern's folder or the start of its name. Two patterns can overlap only if the `key`
+ * of one is `within` the other, so a look-up need not compare all the rest.
+ */
 type Facet = { key: string; within: string[] };
 
 function edgeOf(name: string): Facet {
@@ -73,7 +76,7 @@ function edgeOf(name: string): Facet {
   return { key, within: Array.from({ length: key.length + 1 }, (_, length) => key.slice(0, length)) };
 }
 
-/** Patterns that do not reach into folders below end level with each other, so their folders meet one by one. */
+/** Two patterns that are not `deep` overlap only if their last folders match, and the folders before those, and so on. */
 function levelOf(folder: string | undefined): Facet {
   const key = folder === undefined || isWild(folder) ? '' : folder;
   return { key, within: ['', key] };

@@ -30,7 +30,7 @@ export class Precedence {
   readonly ancestors: Bits[];
   /** The accepted causes of each task, strongest first. */
   readonly causes: Cause[][];
-  /** No task beyond this position is an ancestor of an earlier one. */
+  /** The last position of a task that an earlier one waits for. Beyond it, an update can skip the earlier tasks. */
   private lastBackward = -1;
   private recent: { wanted: Bits; gained: Bits } | undefined;
 

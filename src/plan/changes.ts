@@ -31,7 +31,7 @@ export function drift(schedule: Schedule, list: TaskList, reviewHash: string | n
   const changes = describeChanges(taskChanges(schedule.tasks, list.tasks));
   const { order_sha256: order, review_sha256: review, sha256 } = schedule.source;
   if (changes.length === 0 && order !== undefined && order !== orderHash(list)) {
-    // Another release may read the same text otherwise, which is no change of the file.
+    // The hash also differs if another release read the same text differently. Only an edit of the file counts.
     const ticked = schedule.tasks.filter((task) => task.done).map((task) => task.id);
     if (!differsOnlyInTicks(list, ticked, sha256)) changes.push('the order, the phases or the dependencies');
   }
@@ -39,7 +39,7 @@ export function drift(schedule: Schedule, list: TaskList, reviewHash: string | n
   return review === reviewHash ? undefined : 'The review in schedule.deps.yml changed since the plan was made.';
 }
 
-/** Which settings differ from the plan's. A plan without `shaping` is held only to those that it names. */
+/** Which settings differ from the plan's. Old plans lack `shaping`, and record only the three below. */
 export function settingsDrift({ settings: planned }: Schedule, settings: Settings): string | undefined {
   const now = shapingOf(settings);
   const before: Record<string, string | undefined> = planned.shaping ?? {

@@ -5,7 +5,7 @@ import type { Cause } from '../order/precedence.ts';
 import { groupsAmong } from './groups.ts';
 import type { Wait } from './schedule.ts';
 
-/** What somebody stated is always shown. What is only assumed is shown where nothing else implies it. */
+/** Edges with these reasons are always shown. Other edges are shown only where no chain of edges implies them. */
 const STATED = ['declared', 'reviewed', 'safeguard'];
 
 /** The nearest predecessors of every task, plus those that order pending tasks across ticked ones. Equal lists are one array. */
@@ -45,7 +45,7 @@ export function waitReader(graph: Graph, predecessors: number[][], compact = fal
     const indirect = new Map<Cause, Bits>();
     let last: Cause | undefined;
     for (const other of left.members()) {
-      // One search stands for a whole run that comes by way of the same ticked task.
+      // Searching for a chain is slow, so the last one is reused for every task that precedes the same ticked task.
       const via = last?.on.members().some((step) => tasks[step]!.done && order.precedes(other, step));
       if (!via) last = order.chain(other, task).at(-1)!.cause;
       indirect.set(last!, (indirect.get(last!) ?? new Bits(tasks.length)).add(other));

@@ -15,7 +15,7 @@ export interface Layout extends Omit<Solution, 'rounds'> {
   rounds: PlacedLane[][];
   /** The speed-up when estimates are off. */
   expected: number;
-  /** The expected speed-up of several lanes, if one was chosen instead. */
+  /** If one agent was chosen over the team: the speed-up that the team was expected to give. */
   declined?: number;
 }
 
@@ -32,7 +32,7 @@ export async function layOut(workload: Workload, solver: Solver): Promise<Layout
   if (!free || !shared || !best || together.expected >= WORTHWHILE * best.speed_factor) return together;
 
   const alone = await solveParts({ ...workload, team: [best] }, solver);
-  // Where small caps or many pauses make one lane slow, the team's gain is over that.
+  // Small caps or many pauses cost one agent extra launches. The team is then compared with that slower plan.
   const slowed = alone.expected * WORTHWHILE < best.speed_factor;
   if (slowed && together.expected >= alone.expected * WORTHWHILE) return together;
   return {

@@ -33,7 +33,7 @@ export function checkSchedule({ format, tasks, rounds, scope }: Schedule): strin
   });
   for (const id of wanted) if (!places.has(id)) faults.push(`${id} is in no round`);
 
-  // Of a list, only the last task in each lane of its last round can come too late.
+  // Long lists of needs are shared by many tasks. It is enough to check the last of them in each lane of their last round.
   const latestOf = cached((ids: string[]) => {
     const pending = ids.filter((id) => known.get(id)?.done === false);
     const last = pending.reduce((most, id) => Math.max(most, places.get(id)?.round ?? Infinity), -1);

@@ -42,7 +42,7 @@ export async function shareOut(workload: Workload, walkthrough: boolean) {
       left = left.filter((task) => !placed.has(task));
     }
   }
-  // Where caps added rounds, the one who was to write it may have no lane in the last.
+  // The walk-through is written in the last round. If caps added rounds, its planned writer may have no lane there.
   const last = rounds.at(-1)?.map((lane) => lane.agent) ?? [];
   writer = last.find((agent) => agent === writer) ?? last[0];
 
@@ -86,7 +86,7 @@ async function shareRound(workload: Workload, open: number[], extra: number) {
   const { tasks, order, metByChecks } = graph;
   const work = open.filter((task) => !metByChecks.has(task)).sort(ascending);
   const followers = new Set(followWriting(tasks, order, work));
-  // What only follows the writing takes no part in the sharing, since it cannot fill a lane while the others write.
+  // Tasks that wait for all the writing cannot balance the lanes, so only the `early` ones are shared out.
   const early = new Bits(tasks.length);
   for (const task of work)
     if (!followers.has(task) || graph.ties.some((tie) => tie.task === task || tie.other === task))
@@ -123,7 +123,7 @@ async function shareRound(workload: Workload, open: number[], extra: number) {
     groups.length > 0 ? await share({ groups, lanes: caps }, laneOf, settings.solver.time_limit) : undefined;
   const lanes = lanesOf(workload, bundles, sharing?.laneOf ?? []);
 
-  // The rest goes to one lane as far as it can, so that the others need not be woken for it.
+  // The tasks that follow the writing go to one lane where they fit, so that the other lanes need not be woken for them.
   const load = (lane: SharedLane) => tokensOf(workload, lane.tasks) || Number.MAX_SAFE_INTEGER;
   const takers = lanes.toSorted((a, b) => load(a) - load(b));
   const unplaced = new Bits(tasks.length, work).deleteAll(

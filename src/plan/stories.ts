@@ -7,7 +7,7 @@ export function storiesOf(tasks: Task[]): Map<string, number[]> {
   const isPart = ({ story, phase }: Task) => story !== null && (phase.stories.length > 0 || !withPhase.has(story));
   const parts = [...tasks.keys()].filter((at) => isPart(tasks[at]!));
   const stories = groupBy(parts, (at) => tasks[at]!.story!);
-  // A story that shares an untagged phase with another is all of that phase.
+  // A phase may name two stories and tag no task. The second story then has no task of its own, and gets the whole phase.
   for (const [phase, members] of groupBy(tasks.keys(), (at) => tasks[at]!.phase))
     for (const story of phase.stories) if (!stories.has(story)) stories.set(story, members);
   return stories;

@@ -16,7 +16,7 @@ export async function otherTeams(workload: Workload, now: Layout) {
   for (const workers of sizes.filter((size) => size >= 1 && size <= MAX_WORKERS)) {
     const other = await quickly({ ...workload, team: teamOf({ ...settings, workers }) });
     const widest = Math.max(...[now, other].flatMap(({ rounds }) => rounds.map((lanes) => lanes.length)));
-    // A worker that neither plan uses changes nothing, whatever a shorter search finds.
+    // If neither plan uses the extra worker, any difference comes from the shorter search, so the real plan's figures stand.
     const { expected, rounds, time } = widest <= Math.min(workers, settings.workers) ? now : other;
     teams.push({ workers, expected_speedup: expected, launches: rounds.flat().length, time });
   }

@@ -50,7 +50,7 @@ export function workloadOf(inputs: Inputs): Workload {
   });
   const team = teamOf(settings);
   const flight = flightOf(inputs, { graph, estimates, team, settings });
-  // A part must pass the checks, so it includes what it may import, though it does not wait for that.
+  // The tasks of `--only` must pass the checks, so what they may import is planned too, though they do not wait for it.
   const wanted = named && agreed ? withNeeds(buildGraph(list, review, 'cautious'), named) : named;
   const scope = wanted && new Set(withNeeds(graph, wanted));
   const placed = new Set(flight.lanes.flatMap((lane) => lane.tasks));
@@ -62,7 +62,7 @@ export function workloadOf(inputs: Inputs): Workload {
 }
 
 /** For some tasks in running order, their predecessors among them, by their places in `some`. */
-export function needsAmong(some: number[], nearest: number[][]): number[][] {
+function needsAmong(some: number[], nearest: number[][]): number[][] {
   const places = new Map(some.map((task, place) => [task, place]));
   const renumbered = perList((needs: readonly number[]) => needs.flatMap((need) => places.get(need) ?? []));
   return some.map((task) => renumbered(nearest[task]!));

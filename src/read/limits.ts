@@ -7,7 +7,7 @@ const LEVELS = /(\s*)(?:>|(?:[-*+]|\d+[.)])(?=\s)|\S.*)/gy;
 
 export const indentOf = (text: string) => text.search(/\S|$/);
 
-/** Until recaps and examples are told from tasks, the count has some `slack`. */
+/** Before parsing, repeated ids and examples still count as tasks, so the limit is then multiplied by `slack`. */
 export function refuseTooMany(lines: number[], slack: number, file: string): void {
   if (lines.length <= MAX_TASKS * slack) return;
   const message = `The file has more than ${MAX_TASKS.toLocaleString('en')} tasks.`;

@@ -22,7 +22,7 @@ export interface Line {
   wraps?: boolean;
 }
 
-// Only blocks count: text is read raw, or `__init__.py` would turn bold. Indented tasks are still tasks.
+// remark only finds the blocks. Inline markup is off, or `__init__.py` would turn bold. Indented tasks are still tasks.
 const SKIPPED = 'attention codeIndented codeText definition htmlText labelEnd labelStartImage labelStartLink';
 const parser = unified()
   .use(remarkParse)

@@ -101,7 +101,7 @@ function toTask(entry: Entry, first: Line, phase: Phase, places: Places): Task {
   const summary = opening(entry.description, 'text').replace(/\s+/g, ' ').slice(0, 400);
   const prose = proseOf(entry);
   const { writes, reads } = readFiles(prose, places, () => traitsOf(summary, tags, []).checkOnly);
-  // A comment that is not indented stands between list items.
+  // A comment that is not indented belongs to the list, not to this task.
   const apart = (!first.heading && entry.body.find((row) => row.raw.startsWith('<!--'))?.number) || Infinity;
   const rows = entry.body.slice(wrapped).filter((row) => row.hidden !== 'comment' || row.number < apart);
   const details = detailsOf(rows.map((row) => row.raw));

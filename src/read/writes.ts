@@ -51,7 +51,7 @@ export function readFiles(text: string, places: Places, onlyChecks: () => boolea
       const lead = path.startsWith('specs/') ? /(?<!ed) in `?$/ : /[^\p{ASCII}\P{L}] in `?$/u;
       const closes = mentions.length === 1 && path.endsWith('.md') && /^[`.]* *(?:$|[\n(])/.test(text.slice(end));
       const isPlace = closes && lead.test(before) && !onlyChecks();
-      // A verb that has found its file, or a word that cites, makes "Add … in spec.md" a mere mention.
+      // "Add … in spec.md" only mentions that file if the verb already applies to an earlier path, or a word such as "per" cites it.
       const spent = previous && writes.at(-1) === previous && !path.endsWith(previous.path);
       const records = RECORD.test(spent ? gap : before) && !ANY_CITES.test(gap);
       const edited = EDIT.test(before) || records || EDIT_AFTER.test(text.slice(end, end + 80));

@@ -25,7 +25,7 @@ export function bundles(tasks: PlannedTask[]): Bundle[] {
   );
 }
 
-/** The tasks that get a box in a graph. With interfaces agreed most neither wait nor hold up a writer, and would bury the rest. */
+/** The tasks that get a box in a graph. With interfaces most tasks have no edge that matters, and are left out. */
 export function inGraph({ settings }: Schedule, slots: Slot[]): Slot[] {
   if (settings.ordering !== 'interfaces') return slots;
   const tasks = slots.map(({ task }) => task);

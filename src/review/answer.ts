@@ -44,7 +44,7 @@ function parseAnswer(text: string, file: string) {
 
 /**
  * Reads an agent's answer to a worksheet. It returns every fault that it can find together with the entries that are
- * sound, so that the caller can add the cycles and the agent can mend all in one go.
+ * sound, so that the caller can look for cycles too and report everything at once.
  * With `agreed` interfaces it covers every `asked` task, named or not, and its `needs` are stored as `after`.
  */
 export function readAnswer(

@@ -65,7 +65,7 @@ export function mergeAnswer(
       else if (typeof needs === 'string' && needs !== id) document.setIn(path, flow([needs, id]));
     }
   }
-  // An answer about every task starts afresh, and a statement that has left the list is forgotten.
+  // Dismissed statements are kept, unless the answer covers every task or the statement is no longer in tasks.md.
   const isWhole = tasks.every(({ done }, task) => done || answer.get(task)?.needs);
   const earlier = isWhole ? [] : dismiss.filter((words) => declarations.some(({ prose }) => prose === words));
   const statements = [...new Set([...earlier, ...dismissed])];

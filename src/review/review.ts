@@ -73,7 +73,7 @@ export function readReview(text: string, file: string, { tasks, index }: TaskLis
       if (whole.stamp === undefined) unknown(id, `${id} is not a task.`);
       continue;
     }
-    // An answer with interfaces did not look for imports, so it cannot have ruled the task out as one.
+    // An answer with interfaces ignores imports, so a cautious plan must treat such a task as one that no review has seen.
     if (whole.needs || !whole.after) mentioned.add(task);
     // What a ticked task needed does not change when it is reworded.
     const fits = tasks[task]!.done

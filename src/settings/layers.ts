@@ -87,7 +87,7 @@ export function combine(sources: Source[], agent = ''): SettingsInForce {
     assign(settings, { token_unit, ...top }, '');
     assign(settings.solver, solver, 'solver.');
     assign(settings.token_estimates, token_estimates, 'token_estimates.');
-    // A verb that a source gives to one class leaves the others.
+    // A verb can be in only one class, so giving it to one takes it out of the others.
     const moved = Object.values(complexity_verbs ?? {}).flat();
     for (const key of COMPLEXITIES)
       settings.complexity_verbs[key] = settings.complexity_verbs[key].filter((verb) => !moved.includes(verb));

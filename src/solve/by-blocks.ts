@@ -94,7 +94,7 @@ export function solveByBlocks(
   onPass?: (time: number, bound: number) => void,
 ) {
   const blocks = blocksOf(model);
-  // Beside a chain, whose stage has one lane anyway, it never hurts to share.
+  // A chain's stage has one lane anyway, so sharing it with the next block costs nothing, and only that is tried.
   const ways = (before?: Block, after?: Block) =>
     !before || !after || model.stagePrice === 0 ? [0] : before.chain || after.chain ? [1] : [0, 1];
   const variants = blocks.map((block, at) =>

@@ -21,12 +21,12 @@ export interface Sharing {
 const SECONDS = 3;
 
 /** A length that the longest lane cannot be under, with at most `most` lanes. */
-export function plainBound({ groups }: SharingProblem, most: number): number {
+function plainBound({ groups }: SharingProblem, most: number): number {
   const least = groups.map(({ durations }) => Math.min(...durations.map((duration) => duration ?? Infinity)));
   return least.reduce((longest, own) => Math.max(longest, own), Math.ceil(sum(least) / most));
 }
 
-/** What a lane must take off the longest one to be launched: a quarter of what the last lane of an even sharing does. */
+/** How much a further lane must shorten the longest one to be worth launching: a quarter of what it would in an even split. */
 export const lanePrice = (problem: SharingProblem) =>
   Math.floor(plainBound(problem, problem.lanes.length) / (4 * problem.lanes.length));
 
@@ -50,7 +50,7 @@ export async function share(problem: SharingProblem, start: number[], seconds = 
   const floors = new Map<number, number>();
   let ruledOut = 0;
   for (let most = Math.min(problem.lanes.length, problem.groups.length); most >= 1; most--) {
-    // What more lanes cannot do, fewer cannot.
+    // A length that is impossible with more lanes is impossible with fewer.
     ruledOut = Math.max(ruledOut, plainBound(problem, most) - 1);
     const useful = () => best.value - price * most - (most < best.used ? 0 : 1);
     // The bound is nearly always met, so it is tried first, and the range is halved only after that.
