@@ -2,8 +2,8 @@ import { sum } from '../solve/numbers.ts';
 import type { Problem, Solution } from '../solve/problem.ts';
 import { expectedSpeedup } from './forecast.ts';
 import { durationOf, effortsOf, type PlacedLane } from './lanes.ts';
+import { partsOf } from './parts.ts';
 import { WORTHWHILE } from './schedule.ts';
-import { stagesOf } from './stages.ts';
 import { canDo } from './team.ts';
 import { problemsOf, type Workload } from './workload.ts';
 
@@ -49,7 +49,7 @@ export async function layOut(workload: Workload, solver: Solver): Promise<Layout
 
 async function solveParts(workload: Workload, solver: Solver): Promise<Layout> {
   const { settings, team, estimates, open, flight } = workload;
-  const parts = stagesOf(workload);
+  const parts = partsOf(workload);
   const problems = problemsOf(workload, parts);
   const solutions: Solution[] = [];
   for (const problem of problems) solutions.push(await solver(problem, problem.tokens.length / open.length));

@@ -8,7 +8,7 @@ import { unitsFor } from './effort.ts';
 import { groupings } from './lane-groups.ts';
 import { inSteps, type SharedLane } from './lane-steps.ts';
 import { durationOf, type PlacedLane } from './lanes.ts';
-import { stagesOf } from './stages.ts';
+import { partsOf } from './parts.ts';
 import { budgetOf, canDo } from './team.ts';
 import { NEW_FILE_LINES, onTeamClock, SLOWEST_LANE, SOLO_SECONDS, TOKENS_PER_LINE, unitsOf } from './team-clock.ts';
 import type { Workload } from './workload.ts';
@@ -29,11 +29,11 @@ export async function shareOut(workload: Workload, walkthrough: boolean) {
     followWriting(graph.tasks, graph.order, flight.lanes.flatMap((lane) => lane.tasks).sort(ascending));
     rounds.push(inSteps(workload, flight.lanes));
   }
-  const stages = stagesOf(workload);
-  for (const stage of stages) {
+  const parts = partsOf(workload);
+  for (const part of parts) {
     // Caps, or skills that no one agent has, can leave tasks for a further round.
-    for (let left = stage; left.length > 0; ) {
-      const extra = walkthrough && !writer && stage === stages.at(-1) ? NEW_FILE_LINES * TOKENS_PER_LINE : 0;
+    for (let left = part; left.length > 0; ) {
+      const extra = walkthrough && !writer && part === parts.at(-1) ? NEW_FILE_LINES * TOKENS_PER_LINE : 0;
       const { lanes, sharing } = await shareRound(workload, left, extra);
       writer ??= lanes.find((lane) => lane.extra)?.agent;
       rounds.push(inSteps(workload, lanes));

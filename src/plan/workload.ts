@@ -61,26 +61,21 @@ export function workloadOf(inputs: Inputs): Workload {
   return { settings, graph, estimates, team, flight, open, nearest };
 }
 
-/** For some tasks in running order, their predecessors among them, by their places in `some`. */
-function needsAmong(some: number[], nearest: number[][]): number[][] {
-  const places = new Map(some.map((task, place) => [task, place]));
-  const renumbered = perList((needs: readonly number[]) => needs.flatMap((need) => places.get(need) ?? []));
-  return some.map((task) => renumbered(nearest[task]!));
-}
-
-/** The solver's view of each stage. */
-export function problemsOf({ settings, graph, estimates, team, nearest }: Workload, stages: number[][]): Problem[] {
+/** The solver's view of each part. It numbers tasks by their places in the part. */
+export function problemsOf({ settings, graph, estimates, team, nearest }: Workload, parts: number[][]): Problem[] {
   const ranks = ranksOf(graph.tasks);
-  return stages.map((stage) => {
-    const own = stage.map((task) => estimates[task]!);
+  return parts.map((part) => {
+    const own = part.map((task) => estimates[task]!);
+    const places = new Map(part.map((task, place) => [task, place]));
+    const renumbered = perList((needs: readonly number[]) => needs.flatMap((need) => places.get(need) ?? []));
     return {
-      predecessors: needsAmong(stage, nearest),
+      predecessors: part.map((task) => renumbered(nearest[task]!)),
       tokens: own.map((estimate) => estimate.tokens),
       agents: team.map((agent) => toAgent(agent, own, settings.token_unit)),
       roundOverhead: settings.round_overhead,
       objective: objectiveOf(settings),
-      ranks: stage.map((task) => ranks[task]!),
-      ...(settings.handovers && { handovers: { cost: settings.handover_cost } }),
+      ranks: part.map((task) => ranks[task]!),
+      handovers: settings.handovers ? { cost: settings.handover_cost } : undefined,
     };
   });
 }

@@ -19,8 +19,6 @@ export interface Row {
 export interface LinearSolution {
   value: number;
   columns: number[];
-  /** One per row; none for an integer program. */
-  duals: number[];
 }
 
 /** Taken off a value before it is rounded up. Well above GLPK's tolerances, so that the result cannot pass the optimum. */
@@ -49,10 +47,6 @@ export class Glpk {
     return glpk;
   }
 
-  get available(): boolean {
-    return this.engine !== undefined && !this.budget.timedOut;
-  }
-
   fail(reason: unknown): undefined {
     this.engine = undefined;
     sound = undefined;
@@ -69,11 +63,7 @@ export class Glpk {
       const solve = () => engine.solve(describe(engine, program), { msglev: engine.GLP_MSG_OFF });
       const { result } = withTimeout(solve, budget.millisecondsLeft);
       if (result.status !== engine.GLP_OPT) return this.fail(`it ended with status ${result.status}`);
-      return {
-        value: result.z,
-        columns: costs.map((_, column) => result.vars[`x${column}`]!),
-        duals: program.integers ? [] : rows.map((_, row) => result.dual![`r${row}`]!),
-      };
+      return { value: result.z, columns: costs.map((_, column) => result.vars[`x${column}`]!) };
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') return this.fail(error);
       budget.timedOut = true;

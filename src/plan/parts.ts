@@ -4,17 +4,17 @@ import type { Workload } from './workload.ts';
 
 /**
  * Cuts the open tasks where a round must end: at each checkpoint and, with hand-overs, where tasks wait for a person.
- * Each stage is in running order, and needs nothing of a later one.
+ * Each part is in running order, and needs nothing of a later one.
  */
-export function stagesOf(workload: Workload): number[][] {
+export function partsOf(workload: Workload): number[][] {
   const { open, settings } = workload;
   const parts = settings.checkpoints ? byStory(workload) : [open];
   return parts
     .flatMap((part) => (settings.handovers ? byPerson(workload, part) : [part]))
-    .filter((stage) => stage.length > 0);
+    .filter((part) => part.length > 0);
 }
 
-/** A story's stage has its tasks, the shared phases above it, and whatever else they need. The rest comes last. */
+/** A story's part has its tasks, the shared phases above it, and whatever else they need. The rest comes last. */
 function byStory({ graph: { tasks }, open, nearest }: Workload): number[][] {
   const ranks = ranksOf(tasks);
   const stories = [...storiesOf(tasks).values()].sort((a, b) => ranks[a[0]!]! - ranks[b[0]!]!);
