@@ -10,7 +10,7 @@ import { inSteps, type SharedLane } from './lane-steps.ts';
 import { durationOf, type PlacedLane } from './lanes.ts';
 import { partsOf } from './parts.ts';
 import { budgetOf, canDo } from './team.ts';
-import { NEW_FILE_LINES, onTeamClock, SLOWEST_LANE, SOLO_SECONDS, TOKENS_PER_LINE, unitsOf } from './team-clock.ts';
+import { onTeamClock, SLOWEST_LANE, SOLO_SECONDS, TOKENS_PER_LINE, unitsOf, WALKTHROUGH_LINES } from './team-clock.ts';
 import type { Workload } from './workload.ts';
 
 /** Tasks that go to one lane, and the tokens of other work that goes with them. */
@@ -33,7 +33,7 @@ export async function shareOut(workload: Workload, walkthrough: boolean) {
   for (const part of parts) {
     // Caps, or skills that no one agent has, can leave tasks for a further round.
     for (let left = part; left.length > 0; ) {
-      const extra = walkthrough && !writer && part === parts.at(-1) ? NEW_FILE_LINES * TOKENS_PER_LINE : 0;
+      const extra = walkthrough && !writer && part === parts.at(-1) ? WALKTHROUGH_LINES * TOKENS_PER_LINE : 0;
       const { lanes, sharing } = await shareRound(workload, left, extra);
       writer ??= lanes.find((lane) => lane.extra)?.agent;
       rounds.push(inSteps(workload, lanes));

@@ -2,13 +2,14 @@
 import { isFile } from '../order/claims.ts';
 import { onlyRunsChecks } from '../order/interfaces.ts';
 import { writesUnknown } from '../order/position.ts';
+import { isTestPath } from '../read/path-words.ts';
 import type { Task } from '../read/task-list.ts';
 import { NO_REPOSITORY } from '../repository.ts';
 import { DEFAULTS, type Settings } from '../settings/schema.ts';
 import { sum } from '../solve/numbers.ts';
 import { estimator } from './effort.ts';
 
-export const SECONDS_PER_LINE = 0.1;
+export const SECONDS_PER_LINE = 0.125;
 /** What one agent spends besides writing: it reads the documents and runs the checks. */
 export const SOLO_SECONDS = 60;
 /** What a team spends besides writing: the interfaces, the launch, the checks and the mending. */
@@ -22,7 +23,9 @@ export const SLOWEST_LANE = 1.2;
 export const TEAM_PAYS_FROM = 300;
 
 export const TOKENS_PER_LINE = 10;
-export const NEW_FILE_LINES = 100;
+export const WALKTHROUGH_LINES = 300;
+const NEW_FILE_LINES = 100;
+const NEW_TEST_LINES = 140;
 /** For the first change to a file that exists, a file that only lists or configures things, or work in unknown files. */
 const CHANGE_LINES = 40;
 const SMALL_FILE = /(?:^|\/)(?:index\.[jt]s|__init__\.py|mod\.rs|\.[^/]+)$|\.(?:json|ya?ml|toml|txt|lock|config\.\w+)$/;
@@ -43,7 +46,8 @@ export function linesOf(tasks: Task[], settings: Settings, repository = NO_REPOS
       if (!isFile(path)) return CHANGE_LINES;
       if (seen.has(path)) return further;
       seen.add(path);
-      return repository.has(path) || SMALL_FILE.test(path) ? CHANGE_LINES : NEW_FILE_LINES;
+      if (repository.has(path) || SMALL_FILE.test(path)) return CHANGE_LINES;
+      return isTestPath(path) ? NEW_TEST_LINES : NEW_FILE_LINES;
     });
     return sum(lines);
   });
