@@ -108,7 +108,7 @@ export function tiesOf(tasks: Task[], { entries }: Corrections, sameFile: Cause[
 }
 
 /** A test goes with the source file of its name. Of several, it takes the one that its path is most like, then the nearest. */
-function testTies(tasks: Task[], writers: number[]): Tie[] {
+export function testTies(tasks: Task[], writers: number[]): Tie[] {
   const stemOf = (path: string) =>
     posix
       .basename(path)

@@ -1,7 +1,7 @@
 import Mustache from 'mustache';
 import template from '../../templates/interfaces-worksheet.md?raw';
 import { narrowed } from '../order/corrections.ts';
-import { onlyRunsChecks } from '../order/interfaces.ts';
+import { onlyRunsChecks, testTies } from '../order/interfaces.ts';
 import type { Task, TaskList } from '../read/task-list.ts';
 import { some } from '../wording.ts';
 import { codeView, taskRows } from './worksheet-text.ts';
@@ -36,6 +36,8 @@ export function interfacesWorksheet(
   names: Names,
 ): string {
   const tasks = asked.map((at) => list.tasks[at]!);
+  const tested = testTies(list.tasks, asked).flatMap(({ task }) => list.tasks[task]!.writes);
+  const rows = tasks.map((task) => ({ ...factsOf(task), isLoneTest: task.test && !task.writes.some((path) => tested.includes(path)) }));
   const named = new Set(tasks.flatMap(({ writes, reads }) => [...writes, ...reads]));
   const existing = [...named].filter((path) => !path.endsWith('/') && list.repository.has(path));
   const view = {
@@ -44,5 +46,5 @@ export function interfacesWorksheet(
     documents: names.documents.join(' '),
     checks: some(names.checks, 20, '; '),
   };
-  return Mustache.render(template, { ...view, rows: taskRows(tasks.map(factsOf)) }, {}, { escape: String }).trimEnd();
+  return Mustache.render(template, { ...view, rows: taskRows(rows) }, {}, { escape: String }).trimEnd();
 }

@@ -14,7 +14,7 @@ const clipped = (text: string, length: number) => (text.length > length ? `${tex
 type Row = Pick<
   Worksheet['tasks'][number],
   'id' | 'line' | 'phase' | 'description' | 'details' | 'writes' | 'installs' | 'whole_tree' | 'manual' | 'check_only'
-> & { met_by_checks?: boolean };
+> & { met_by_checks?: boolean; isLoneTest?: boolean };
 
 function rowsOf(task: Row): string[] {
   const namesNothing =
@@ -26,6 +26,7 @@ function rowsOf(task: Row): string[] {
     task.manual && 'manual',
     task.check_only && 'check_only',
     task.met_by_checks && 'met_by_checks',
+    task.isLoneTest && 'with ?',
   ];
   const details = clipped(task.details.replace(/\s*\n\s*/g, ' '), LONGEST_DETAILS);
   return [
