@@ -23,7 +23,7 @@ export const SLOWEST_LANE = 1.2;
 export const TEAM_PAYS_FROM = 300;
 
 export const TOKENS_PER_LINE = 10;
-export const WALKTHROUGH_LINES = 300;
+export const WALKTHROUGH_LINES = 200;
 const NEW_FILE_LINES = 100;
 const NEW_TEST_LINES = 140;
 /** For the first change to a file that exists, a file that only lists or configures things, or work in unknown files. */

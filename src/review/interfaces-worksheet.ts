@@ -37,7 +37,10 @@ export function interfacesWorksheet(
 ): string {
   const tasks = asked.map((at) => list.tasks[at]!);
   const tested = testTies(list.tasks, asked).flatMap(({ task }) => list.tasks[task]!.writes);
-  const rows = tasks.map((task) => ({ ...factsOf(task), isLoneTest: task.test && !task.writes.some((path) => tested.includes(path)) }));
+  const rows = tasks.map((task) => ({
+    ...factsOf(task),
+    isLoneTest: task.test && !task.writes.some((path) => tested.includes(path)),
+  }));
   const named = new Set(tasks.flatMap(({ writes, reads }) => [...writes, ...reads]));
   const existing = [...named].filter((path) => !path.endsWith('/') && list.repository.has(path));
   const view = {
