@@ -1,17 +1,16 @@
 // What the work takes by the clock once interfaces are agreed. docs/measurements.md has the races behind the constants.
 import { isFile } from '../order/claims.ts';
-import { onlyRunsChecks } from '../order/interfaces.ts';
 import { writesUnknown } from '../order/position.ts';
 import { isTestPath } from '../read/path-words.ts';
 import type { Task } from '../read/task-list.ts';
-import { NO_REPOSITORY } from '../repository.ts';
-import { DEFAULTS, type Settings } from '../settings/schema.ts';
+import { NO_REPOSITORY, type Repository } from '../repository.ts';
+import type { Settings } from '../settings/schema.ts';
 import { sum } from '../solve/numbers.ts';
 import { estimator } from './effort.ts';
 
-export const SECONDS_PER_LINE = 0.125;
+export const SECONDS_PER_LINE = 0.06;
 /** What one agent spends besides writing: it reads the documents and runs the checks. */
-export const SOLO_SECONDS = 60;
+export const SOLO_SECONDS = 170;
 /** What a team spends besides writing: the interfaces, the launch, the checks and the mending. */
 export const TEAM_SECONDS = 130;
 /** Each step of a lane after its first: it reports, and reads what it waited for. */
@@ -20,7 +19,7 @@ export const STEP_SECONDS = 20;
 export const SLOWEST_LANE = 1.2;
 
 /** For less work than this, in one agent's seconds, a team's fixed cost eats its gain. */
-export const TEAM_PAYS_FROM = 300;
+export const TEAM_PAYS_FROM = 280;
 
 export const TOKENS_PER_LINE = 10;
 export const WALKTHROUGH_LINES = 200;
@@ -31,6 +30,11 @@ const CHANGE_LINES = 40;
 const SMALL_FILE = /(?:^|\/)(?:index\.[jt]s|__init__\.py|mod\.rs|\.[^/]+)$|\.(?:json|ya?ml|toml|txt|lock|config\.\w+)$/;
 /** A further task on a file adds this part of the estimate for its verb: 10 lines for "add", 23 for "implement". */
 const FURTHER = 1 / 15;
+
+function firstLines(path: string, repository: Repository): number {
+  if (repository.has(path) || SMALL_FILE.test(path)) return CHANGE_LINES;
+  return isTestPath(path) ? NEW_TEST_LINES : NEW_FILE_LINES;
+}
 
 /** The lines that each task writes. They follow from the files, since ten small tasks on one file make one large file. */
 export function linesOf(tasks: Task[], settings: Settings, repository = NO_REPOSITORY): number[] {
@@ -46,17 +50,21 @@ export function linesOf(tasks: Task[], settings: Settings, repository = NO_REPOS
       if (!isFile(path)) return CHANGE_LINES;
       if (seen.has(path)) return further;
       seen.add(path);
-      if (repository.has(path) || SMALL_FILE.test(path)) return CHANGE_LINES;
-      return isTestPath(path) ? NEW_TEST_LINES : NEW_FILE_LINES;
+      return firstLines(path, repository);
     });
     return sum(lines);
   });
 }
 
-/** How long one agent takes for these tasks. With the repository, a file that exists counts as a change. */
+/** How long one agent takes for these tasks. Size shows in their files, so a further task on a file adds nothing. */
 export function soloSeconds(pending: Task[], repository = NO_REPOSITORY): number {
-  const work = pending.filter((task) => !task.manual && !onlyRunsChecks(task));
-  return Math.round(SOLO_SECONDS + SECONDS_PER_LINE * sum(linesOf(work, DEFAULTS, repository)));
+  const work = pending.filter((task) => !task.manual && !task.checkOnly);
+  const files = [...new Set(work.flatMap(({ writes }) => writes.filter(isFile)))];
+  const sections = new Set(work.filter(({ writes }) => writes.some(isFile)).map(({ section }) => section));
+  // A task that names no file probably goes on with one of its section's files, if there is any.
+  const unplaced = work.filter(({ writes, section }) => !writes.some(isFile) && !sections.has(section));
+  const lines = sum(files.map((path) => firstLines(path, repository))) + unplaced.length * NEW_FILE_LINES;
+  return Math.round(SOLO_SECONDS + SECONDS_PER_LINE * lines);
 }
 
 const secondsPerUnit = ({ token_unit }: Settings) => (SECONDS_PER_LINE * token_unit) / TOKENS_PER_LINE;
