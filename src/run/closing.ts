@@ -5,7 +5,7 @@ import { beforeOf, doubt, isWithdrawn } from './judge.ts';
 import { heldFiles, LaneWork } from './lane-work.ts';
 import { keptName, overwrites } from './overwrites.ts';
 import { momentOf, type Scene } from './scene.ts';
-import { inHand, isMarked, type Lane, openLanes, type Report, type Version } from './state.ts';
+import { type Edit, inHand, isMarked, type Lane, openLanes, type Report } from './state.ts';
 import { linesAdded } from './trace.ts';
 
 /** How lanes and rounds end, other than by a report that is judged. */
@@ -104,9 +104,11 @@ export function unansweredCuts({ state: { began, edits, receipts }, tree }: Scen
   const paths = tree.changedSince(moment).filter((path) => {
     const [was, now] = [tree.at(path, moment), tree.now(path)];
     if (was === null || now === null || marked.includes(path)) return false;
-    const left = edits.find((edit) => edit.path === path)?.before;
-    const cut = (version: Version) => linesAdded(tree, { before: version, after: was })?.length;
-    return cut(now) && (left === undefined || cut(left));
+    const cutBy = ({ before, after }: Edit) => linesAdded(tree, { before: after, after: before }) ?? [];
+    const gone = cutBy({ before: was, after: now });
+    if (gone.length === 0) return false;
+    const answered = new Set(edits.filter((edit) => edit.path === path).flatMap(cutBy));
+    return gone.some((line) => !answered.has(line));
   });
   if (paths.length === 0) return [];
   const remark = `Lines went from ${some(paths, 30)}, and no subagent reported that. As before: restore --from ${keptName(moment)} ${paths[0]}`;

@@ -1,7 +1,7 @@
 import { some } from '../wording.ts';
 import { explains, isToolFile, type LaneWork, namesOf } from './lane-work.ts';
 import { standstillOf } from './standstill.ts';
-import type { HeldTask, Report, RunState } from './state.ts';
+import type { Edit, HeldTask, Report, RunState } from './state.ts';
 import type { Tree } from './tree.ts';
 
 /** Changes to a task's files that do not show its work: git's, a formatter's, or mere damage. */
@@ -29,8 +29,7 @@ export function takesAway(description: string, path: string): string | undefined
 }
 
 /** What is wrong with one named file, whatever else the task changed. */
-function damageTo(file: string, description: string, { state, work, tree }: Evidence): string | undefined {
-  const { before, after } = work.editOf(file);
+function damageTo(file: string, { before, after }: Edit, description: string, { state, work, tree }: Evidence) {
   const verb = takesAway(description, file);
   const standstill = standstillOf(tree, file, work.startOf(file));
   if (standstill === 'back') return 'went back to older contents';
@@ -45,11 +44,10 @@ function damageTo(file: string, description: string, { state, work, tree }: Evid
 }
 
 /** Why the change to one named file is too slight to be the task's work. */
-function slightnessOf(file: string, description: string, { work, tree }: Evidence): string | undefined {
+function slightnessOf(file: string, { before, after }: Edit, description: string, { work, tree }: Evidence) {
   const standstill = standstillOf(tree, file, work.startOf(file));
   if (standstill === 'layout' && !TIDIES.test(description)) return 'changed only in layout';
   if (standstill === 'mode' && !/executable|chmod/i.test(description)) return 'changed only in its permissions';
-  const { before, after } = work.editOf(file);
   const isBlank = before === null && after !== null && tree.text(after)?.trim() === '';
   // Markers such as __init__.py and .gitkeep are meant to be empty.
   return isBlank && !isToolFile(file) && !/\b(?:empty|placeholder|structure)\b/i.test(description)
@@ -60,12 +58,17 @@ function slightnessOf(file: string, description: string, { work, tree }: Evidenc
 /** The first reason to doubt a task's changes. A lane may vouch for a file by naming it in its reason; the user is then told. */
 export function falseWork(task: HeldTask, description: string, report: Report, evidence: Evidence) {
   if (task.check_only) return undefined;
-  const { work, tree } = evidence;
+  const { state, work, tree } = evidence;
   const files = task.files.flatMap((path) => namesOf(path, tree));
   const carried = work.carriedOver(task);
-  const judged = (paths: string[], judge: typeof damageTo) =>
+  // What an earlier attempt left counts for the task, so any damage in it counts against it.
+  const editOf = (file: string) =>
+    carried.includes(file)
+      ? { before: state.setbacks[task.id]!.before[file] ?? null, after: tree.now(file) }
+      : work.editOf(file);
+  const judged = (paths: string[], judge: (...args: Parameters<typeof damageTo>) => string | undefined) =>
     paths.flatMap((file) => {
-      const fault = judge(file, description, evidence);
+      const fault = judge(file, editOf(file), description, evidence);
       return fault ? [{ file, fault }] : [];
     });
   const fresh = task.id in report.no_change ? [] : files.filter((file) => !carried.includes(file));

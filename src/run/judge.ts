@@ -1,6 +1,6 @@
 import type { Event, Rejection } from './events.ts';
 import { takesAway } from './false-work.ts';
-import { explains, LaneWork } from './lane-work.ts';
+import { explains, LaneWork, namesOf } from './lane-work.ts';
 import { writeOff } from './losses.ts';
 import { overlapsOf, type Writer } from './overlaps.ts';
 import { overwrites } from './overwrites.ts';
@@ -190,6 +190,11 @@ function receiptOf(
     // An ignored file that no task names is build output, which may come and go.
     const kept = tree!.visible.has(path) || edit.after === null || task.files.includes(path);
     if (kept && edit.before !== edit.after) blobs[path] = edit;
+  }
+  // A named file that needed no change may hold the work from an earlier attempt, so what the run did to it must stay.
+  for (const path of tree && state.began && !task.check_only ? task.files.flatMap((file) => namesOf(file, tree)) : []) {
+    const edit = { before: tree!.at(path, state.began!.moment), after: tree!.now(path) };
+    if (edit.after !== null && edit.before !== edit.after) blobs[path] ??= edit;
   }
   return {
     hash: task.hash,

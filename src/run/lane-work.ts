@@ -1,4 +1,5 @@
 import { covers } from '../order/overlap.ts';
+import { areAlike } from './standstill.ts';
 import type { Edit, HeldTask, Lane, Report, RunState } from './state.ts';
 import type { Tree } from './tree.ts';
 
@@ -150,11 +151,11 @@ export class LaneWork {
     return this.theirs.has(file) || this.lane.hand.some(takesIn);
   }
 
-  /** What an attempt that was cut short or held back left for a task, if it is still there. */
+  /** What an attempt that was cut short or held back left for a task, if it is still there and more than layout. */
   carriedOver({ id }: HeldTask): string[] {
     const earlier = this.state.setbacks[id];
     if (!earlier || earlier.kind === 'failed' || earlier.kind === 'unchanged') return [];
-    return earlier.files.filter((file) => this.tree.now(file) !== (earlier.before[file] ?? null));
+    return earlier.files.filter((file) => !areAlike(this.tree, this.tree.now(file), earlier.before[file] ?? null));
   }
 
   /** The files that a task names and that are nowhere, not even under a longer path. */

@@ -1,7 +1,7 @@
 import { changesSinceChecks, checksStanding, isOpenFailure, isProse, settleChecks, startChecks } from './checks.ts';
 import { hasMenders, isPlanned, type PlannedScene, type Scene, timeOf } from './scene.ts';
 import { isProseTask } from './shares.ts';
-import { type CheckResult, isAtWork, type Lane, type Mend } from './state.ts';
+import { type CheckResult, isAtWork, type Lane, type Mend, type RunState } from './state.ts';
 import { isAllWritten, poolOf } from './steps.ts';
 import type { Turn } from './turn.ts';
 
@@ -63,8 +63,12 @@ export function mendsForNews(scene: PlannedScene, from: Lane, news: string): Men
   }));
 }
 
+/** Files that are lost or disputed are granted to no lane, so mending and checking wait until that is settled. */
+const awaitsDecision = ({ losses, round }: RunState) => losses.length > 0 || round!.overlaps.length > 0;
+
 /** Whose mends a lane takes: its own, or else those of one lane that is gone. */
 export function mendsToTake({ state, now, rules }: Scene, asking: Lane): Mend['owner'][] {
+  if (awaitsDecision(state)) return [];
   const isGone = ({ owner, since }: Mend) => {
     const lane = state.round!.lanes.find(({ agent_id }) => agent_id === owner);
     if (!lane || ['stopped', 'closed'].includes(lane.status)) return true;
@@ -80,9 +84,9 @@ export const mayTryAgain = (scene: Scene) => hasMenders(scene) && scene.state.tr
 /** Starts or settles the checks of a round in flight if it is time. Returns whether idle lanes may still be needed to mend. */
 export function superviseChecks(turn: Turn): boolean {
   const { state } = turn;
+  if (awaitsDecision(state)) return false;
   if (state.mends.length > 0) return true;
   if (!isPlanned(turn) || !hasMenders(turn)) return false;
-  if (state.losses.length > 0 || state.round!.overlaps.length > 0) return false;
   const pool = poolOf(turn).ids;
   const { lanes } = state.round!;
   const isWhole = turn.graph.schedule.settings.checkpoints

@@ -25,9 +25,8 @@ export function overwrites(state: RunState, tree: Tree, lane: Lane, touches: Tou
     );
     const first = state.edits.find((edit) => edit.path === path);
     const isRunsOwn = state.edits.some((edit) => edit.path === path && edit.after === before);
-    const earlier = isRunsOwn ? first!.before : before;
-    const isUsers =
-      earlier !== null && !isPartial(state, path) && isMostlyGone({ before: tree.committed(path), after: earlier });
+    const earlier = isRunsOwn || isPartial(state, path) ? (first?.before ?? null) : before;
+    const isUsers = earlier !== null && isMostlyGone({ before: tree.committed(path), after: earlier });
     const whose = [...(isUsers ? ['what you had not committed'] : []), ...tasks.map((id) => `the work of ${id}`)];
     if (whose.length === 0) return [];
     const moment = lane.claimed[path] ?? lane.base;
@@ -41,6 +40,6 @@ export function overwrites(state: RunState, tree: Tree, lane: Lane, touches: Tou
 
 const isNamed = ({ hand }: Lane, path: string) => hand.some(({ files }) => files.includes(path));
 
-/** What an attempt that was given back left in a file is nobody's finished work. */
+/** What an attempt that was given back left in a file is not the user's, though what it found there may be. */
 const isPartial = ({ setbacks }: RunState, path: string) =>
   Object.values(setbacks).some(({ files }) => files.includes(path));

@@ -1,3 +1,4 @@
+import type { Version } from './state.ts';
 import { blobOf, type Tree } from './tree.ts';
 
 /**
@@ -7,6 +8,12 @@ import { blobOf, type Tree } from './tree.ts';
 export type Standstill = 'mode' | 'layout' | 'back';
 
 const LAYOUT = /[\s;,'"]+/g;
+
+/** Whether two versions differ in no more than layout and permissions. */
+export function areAlike(tree: Tree, one: Version, other: Version): boolean {
+  const bare = (version: Version) => version && (tree.text(version)?.replace(LAYOUT, '') ?? blobOf(version));
+  return bare(one) === bare(other);
+}
 
 /** Why the changes to a file since a moment show no work, if they do not. Contents are as old as their first appearance. */
 export function standstillOf(tree: Tree, path: string, moment: number): Standstill | undefined {

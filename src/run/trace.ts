@@ -6,7 +6,7 @@ const SUBSTANTIAL = 4;
 
 /**
  * How much of an edit a file still shows.
- * undone: the file is gone or as before, or nothing is left of a substantial edit. replaced: nothing is left of a small one.
+ * undone: the file is gone, as before or reset, or nothing is left of a substantial edit. replaced: nothing is left of a small one.
  */
 export type Trace = 'whole' | 'undone' | 'replaced' | 'unclear';
 
@@ -35,6 +35,13 @@ export function linesAdded(tree: Tree, { before, after }: Edit): string[] | unde
   return wasThere && edited?.filter((line) => !wasThere(line));
 }
 
+/** Whether a file is back at a commit that came while the edit was being made, and whose lines so seem part of the edit. */
+function isResetMidway(tree: Tree, path: string, { before, after }: Edit): boolean {
+  const versions = tree.versionsOf(path);
+  const earlier = versions.slice(0, Math.max(0, versions.indexOf(after)));
+  return earlier.includes(tree.now(path), earlier.indexOf(before) + 1) && tree.now(path) === tree.committed(path);
+}
+
 export function traceOf(tree: Tree, path: string, { before, after }: Edit): Trace {
   const version = tree.now(path);
   if (version === after) return 'whole';
@@ -45,6 +52,7 @@ export function traceOf(tree: Tree, path: string, { before, after }: Edit): Trac
   const added = edited.filter((line) => !oldLines.has(line));
   if (added.length === 0) return 'unclear';
   if (added.every(isThere)) return 'whole';
+  if (isResetMidway(tree, path, { before, after })) return 'undone';
   const [oldWords, nowWords] = [wordsOf(old), wordsOf(now)];
   const brought = [...wordsOf(added)].filter((word) => !oldWords.has(word));
   // A rename changes every line, but few words.

@@ -27,6 +27,12 @@ export const review: Run = async (call) => {
 
 export const answerPathOf = ({ runs }: Feature) => shown(join(runs, 'review-answer.yml'));
 
+/** Where there are interfaces, an answer and a plan go by them unless a flag says that these go by dependencies. */
+function byDependencies(call: Call, feature: Feature): string[] {
+  const { ordering: _, ...flags } = planFlags(call, feature.root);
+  return answersWithInterfaces(feature, flags) ? ['--ordering', 'cautious'] : [];
+}
+
 /** The worksheet on dependencies. `command` stores its answer. */
 export function ask(call: Call, feature: Feature, list: TaskList, command?: string): Outcome {
   const { settings } = loadSettings(feature.root, planFlags(call, feature.root));
@@ -42,7 +48,7 @@ export function ask(call: Call, feature: Feature, list: TaskList, command?: stri
   makeRunsFolder(feature);
   const answerPath = answerPathOf(feature);
   const path = join(feature.runs, 'review-worksheet.md');
-  const next = command ?? call.command('review', '--accept', answerPath);
+  const next = command ?? call.command('review', '--accept', answerPath, ...byDependencies(call, feature));
   const estimate = estimator(settings);
   const effortOf = (task: Task, given?: number) => unitsFor(estimate(task, given).tokens, settings.token_unit);
   const sheet = worksheetOf(list, review, asked, effortOf);
@@ -78,7 +84,8 @@ export function accept(call: Call, feature: Feature, list: TaskList, answerPath:
   const kept = agreed ? [] : keptBySafeguards(buildGraph(list, merged, 'cautious'), stated, [...entries.keys()]);
   const unplaced = agreed ? [] : withoutFiles(stated, [...entries.keys()]);
   const overruled = stated.warnings.filter(({ code }) => code === 'prose-overruled').map(({ message }) => message);
-  const next = call.command('plan');
+  const ordering = agreed ? [] : byDependencies(call, feature);
+  const next = call.command('plan', ...ordering);
   return {
     lines: [
       `Stored the review of ${count(entries.size - own.length, 'task')} in ${file}.`,
@@ -92,7 +99,7 @@ export function accept(call: Call, feature: Feature, list: TaskList, answerPath:
       ),
       unplaced.length > 0 &&
         `No file is known for ${some(unplaced, 200)}, so another subagent could write the same one. Add \`writes\` to the answer and accept it again before you plan.`,
-      `Next: plan, with the flags that your instructions give, or else: ${call.command(statOf(planPathOf(feature.folder)) ? 'replan' : 'plan', '--agent-defaults')}`,
+      `Next: plan, with the flags that your instructions give, or else: ${call.command(statOf(planPathOf(feature.folder)) ? 'replan' : 'plan', '--agent-defaults', ...ordering)}`,
     ],
     json: {
       status: 'accepted',

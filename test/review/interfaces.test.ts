@@ -3,7 +3,8 @@ import { readAnswer } from '../../src/review/answer.ts';
 import { mergeAnswer } from '../../src/review/merge.ts';
 import { parseReview, readReview, unanswered } from '../../src/review/review.ts';
 import { graphOf, list, read } from '../support/lists.ts';
-import { CONFIG, FEATURE, PLAN, Project, TASKS } from '../support/project.ts';
+import { CONFIG, DEPS, FEATURE, PLAN, Project, TASKS } from '../support/project.ts';
+import { Steps } from '../support/steps.ts';
 
 const ROWS = ['T001 Create src/types.ts', 'T002 Create src/store.ts', 'T003 Create src/routes.ts'];
 const SHEET = `${FEATURE}/schedule.interfaces.md`;
@@ -91,4 +92,16 @@ test('the summary shows the checks, no file holds them, and explain says what ti
   T002 and T004: tests/store.test.ts tests src/store.ts
   T002 and T005: both write src/store.ts
 `);
+});
+
+test('the commands after a worksheet on dependencies keep to dependencies, though there are interfaces', async () => {
+  const run = new Steps({ T001: {}, T002: {} }, { [DEPS]: '' });
+  expect((await run.call('review')).next).not.toContain('--ordering');
+  run.write(SHEET, 'openStore(path): Store\n');
+  const { next, text } = await run.call('review');
+  expect([next, text]).toEqual([expect.stringMatching(/--ordering cautious$/), expect.stringContaining(next)]);
+  run.write('answer.yml', 'T001: []\nT002: [T001]\n');
+  const accepted = await run.call('review', '--accept', run.path('answer.yml'), ...next.split(' ').slice(-2));
+  for (const said of [accepted.next, accepted.text]) expect(said).toMatch(/ plan .*--ordering cautious$/);
+  expect((await run.call('review')).status).toBe('reviewed');
 });

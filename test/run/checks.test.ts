@@ -2,7 +2,7 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { identityOf, isRunning } from '../../src/host/process.ts';
 import { CONFIG, FEATURE } from '../support/project.ts';
-import { Steps, Team } from '../support/steps.ts';
+import { RUNS, Steps, Team } from '../support/steps.ts';
 
 test('boxes wait for the checks, which run once, and again only after a change', async () => {
   const run = new Team();
@@ -63,6 +63,27 @@ test('news about the interfaces reaches a lane that has written already', async 
   await run.finish(a, ['T001']);
   await run.finish(b, ['T002'], '--tell', 'T001 must export load');
   expect(await run.step(a)).toMatchObject({ status: 'mend', text: expect.stringContaining('must export load') });
+});
+
+test('nobody is asked to mend while a dispute keeps the files from every lane', async () => {
+  const run = new Team({}, { T001: {}, T002: {}, T003: {} });
+  const [a, b] = await run.begin('--workers', '3');
+  const c = run.lanes[2]!;
+  await run.finish(c, ['T003']);
+  run.write('src/T002.ts', 'stray\n');
+  await run.finish(a, ['T001'], '--touched', 'src/T002.ts');
+  await run.finish(b, ['T002'], '--tell', 'T003 must export load');
+  expect((await run.step(c)).status).toBe('stop');
+  await run.call('release');
+  expect((await run.call('next')).status).toBe('round');
+  expect(JSON.parse(run.read(`${RUNS}/state.json`)).mends).toHaveLength(1);
+});
+
+test('steps that write to interfaces are no samples for calibrate', async () => {
+  for (const run of [new Team(), new Steps()]) {
+    await run.finish((await run.begin())[0], ['T001']);
+    expect(run.read(`${RUNS}/log.jsonl`).match(/"whole":\w+/g)).toEqual([`"whole":${!(run instanceof Team)}`]);
+  }
 });
 
 test('a check is told that nobody watches, and is ended with its children when its time is up', async () => {

@@ -2,7 +2,7 @@ import { doubtsAbout, endIfOver, giveBack, isOvertaken, tickedOutside } from '..
 import { doubtQuestions, roundQuestions } from '../decide.ts';
 import { flightOf, lookAtReports, type ReportFiles } from '../flight.ts';
 import { judge, type Reported, removalsIn } from '../judge.ts';
-import { isPlanned } from '../scene.ts';
+import { isPlanned, isTypical } from '../scene.ts';
 import { laneWith, openLanes, outstanding } from '../state.ts';
 import { heldTasks, poolOf } from '../steps.ts';
 import type { Turn } from '../turn.ts';
@@ -80,8 +80,7 @@ function judgeReports(turn: Turn, reported: Reported[], accept: boolean): void {
       round: turn.state.round!.number,
       agent_id: lane.agent_id,
       seconds: (Date.parse(report.at) - Date.parse(lane.since)) / 1000,
-      // Only a first attempt that finished all its tasks says how long such tasks take.
-      whole: lane.hand.every(({ id, retry }) => after.done.includes(id) && !retry),
+      whole: isTypical(turn, lane, after),
       tasks: lane.hand.map(({ id, complexity, tokens }) => ({ id, complexity, tokens })),
     });
   }

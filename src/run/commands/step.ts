@@ -2,7 +2,7 @@ import { judge, type Refused, removalsIn } from '../judge.ts';
 import { takeMend } from '../mended.ts';
 import { mendsForNews, mendsToTake, ownersOf, superviseChecks } from '../mending.ts';
 import { castsDoubt } from '../report.ts';
-import { hasMenders, isPlanned, isSolo, momentOf, type PlannedScene, timeOf } from '../scene.ts';
+import { hasMenders, isPlanned, isSolo, isTypical, momentOf, type PlannedScene, timeOf } from '../scene.ts';
 import { walkthroughWriter } from '../shares.ts';
 import { inHand, isAtWork, type Lane, laneWith, type Report } from '../state.ts';
 import { absentPaths, decideStep, heldTasks, isAllWritten } from '../steps.ts';
@@ -96,14 +96,14 @@ function takeReport(turn: Turn, lane: Lane, { report, listEdited = false, mended
 
 function logStep(turn: Turn, before: Lane, after: Lane, report: Report): void {
   const { round, receipts } = turn.state;
-  const whole = before.hand.every(({ id, retry }) => after.done.includes(id) && !retry);
+  const whole = isTypical(turn, before, after);
   // In a plain round the one step includes the launch.
   turn.log(round!.handovers ? 'step' : 'lane', {
     round: round!.number,
     lane_id: before.id,
     agent_id: before.agent_id,
     seconds: (Date.parse(report.at) - Date.parse(before.since)) / 1000,
-    // Only a first attempt that is reported whole says how long such tasks take.
+    // A step that was refused, or reported in parts, does not say how long such tasks take.
     whole: whole && before.refusals === 0 && before.done.every((id) => receipts[id]?.started_at !== before.since),
     tasks: before.hand.map(({ id, complexity, tokens }) => ({ id, complexity, tokens })),
   });
