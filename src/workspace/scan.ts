@@ -78,7 +78,8 @@ export function scan({ root, history, objects, visible, watched, lent, imported 
     const id = blobOf(committed ?? (bytes ? idOf(bytes, path, history, objects) : largeId(root, path, stats)));
     if (kind !== 'link' && (stats.mode & 0o044) !== 0o044) history.modes[path] = stats.mode & 0o777;
     // A tool that replaces a file drops its permissions, which must not make a private file public once it is restored.
-    else if (was !== null && blobOf(was) === id) delete history.modes[path];
+    // A file with no stamp is only being read again, so its same contents do not show a `chmod`.
+    else if (was !== null && blobOf(was) === id && history.files.get(path)?.[2]) delete history.modes[path];
     if (bytes) objects.add(id, bytes);
     // A second write within the same tick of the file system's clock would leave the stamp as it is.
     const settled =
