@@ -64,19 +64,23 @@ interface Source {
   path: string;
   folder: string;
   stem: string;
-  language: number;
+  /** Its language and package. Only files of one home import each other. */
+  home: string;
+  layer: number;
+  /** The rules of `USES` by which others use it. */
+  usedBy: typeof USES;
 }
 
 function sourceOf(task: number, path: string): Source | undefined {
   const { dir: folder, name: stem, ext } = posix.parse(path);
   const language = LANGUAGES.findIndex((extensions) => extensions.split(' ').includes(ext.slice(1)));
-  return language < 0 || /\*|\.d\.ts$/.test(path) || isTestPath(path)
-    ? undefined
-    : { task, path, folder, stem, language };
+  if (language < 0 || /\*|\.d\.ts$/.test(path) || isTestPath(path)) return undefined;
+  const usedBy = USES.filter(({ user, used }) => used.test(path) && !user.test(path));
+  return { task, path, folder, stem, home: `${language} ${packageOf(path)}`, layer: layerOf(path), usedBy };
 }
 
 /** The part of a path before its source folder: `frontend` in `frontend/src/app.ts`. */
-const packageOf = ({ path }: Source) => /^(.*?)(?:^|\/)(?:src|lib|app)\//.exec(path)?.[1] ?? path.split('/')[0];
+const packageOf = (path: string) => /^(.*?)(?:^|\/)(?:src|lib|app)\//.exec(path)?.[1] ?? path.split('/')[0];
 
 const isBelow = (file: Source, folder: string) => folder === '' || `${file.folder}/`.startsWith(`${folder}/`);
 
@@ -108,9 +112,8 @@ export function safeguards(tasks: Task[], needsOf: (task: number) => number[]): 
       if (source) add([source.task], `it names ${word}, which is made in ${source.path}`);
     }
     for (const file of own) {
-      const near = (other: Source) => other.language === file.language && packageOf(other) === packageOf(file);
       const from = (files: Source[], test: (other: Source) => boolean) =>
-        files.filter((other) => near(other) && test(other)).map((other) => other.task);
+        files.filter((other) => other.home === file.home && test(other)).map((other) => other.task);
       const first = creators.get(file.path);
       // A subagent writes a new file whole, with the imports that later tasks on it are to use. The needs of a
       // task that sweeps over several files tell nothing about any one of them.
@@ -119,17 +122,15 @@ export function safeguards(tasks: Task[], needsOf: (task: number) => number[]): 
         found.push({ task: first!, on: early, detail: `${tasks[task]!.id} needs it for the same file` });
       // Later writers of a file follow its first one anyway.
       if (fresh.includes(file)) {
-        const layer = layerOf(file.path);
         add(
-          from(shared, (other) => layerOf(other.path) < layer && isBelow(file, scopeOf(other))),
+          from(shared, (other) => other.layer < file.layer && isBelow(file, scopeOf(other))),
           'it probably imports their shared types or helpers',
         );
-        for (const { user, used, detail } of USES)
-          if (user.test(file.path))
-            add(
-              from(created, (other) => used.test(other.path) && !user.test(other.path)),
-              detail,
-            );
+        for (const rule of USES.filter(({ user }) => user.test(file.path)))
+          add(
+            from(created, (other) => other.usedBy.includes(rule)),
+            rule.detail,
+          );
         if (!parallel && SERVICE.test(file.path))
           add(
             from(created, (other) => other.folder === file.folder && SERVICE.test(other.path)),
@@ -138,9 +139,8 @@ export function safeguards(tasks: Task[], needsOf: (task: number) => number[]): 
       }
       // A task that builds a part and only adds it to an existing assembler has no use for the other parts.
       if (ASSEMBLER.test(file.stem) && (fresh.includes(file) || own.every(({ stem }) => ASSEMBLER.test(stem)))) {
-        const parts = created.filter((other) => near(other) && isBelow(other, file.folder));
         add(
-          parts.map((other) => other.task),
+          from(created, (other) => isBelow(other, file.folder)),
           `${file.path} assembles the files around it`,
         );
       }
@@ -161,7 +161,7 @@ export function safeguards(tasks: Task[], needsOf: (task: number) => number[]): 
     for (const file of fresh) {
       created.push(file);
       creators.set(file.path, task);
-      if (layerOf(file.path) !== DATA && layerOf(file.path) < LAYERS.length) shared.push(file);
+      if (file.layer !== DATA && file.layer < LAYERS.length) shared.push(file);
       const name = nameOf(file.stem);
       if (name && !byName.has(name)) byName.set(name, file);
     }
