@@ -2,7 +2,7 @@ import { isSeq } from 'yaml';
 import { hasText } from '../read/hashes.ts';
 import type { TaskList } from '../read/task-list.ts';
 import type { Check } from '../settings/schema.ts';
-import { ensureMapping } from '../yaml-file.ts';
+import { ensureMapping, parseYaml } from '../yaml-file.ts';
 import type { Answer } from './answer.ts';
 import { ENTRY_KEYS, type EntryKey } from './entry.ts';
 import { parseReview, peoplesPart } from './review.ts';
@@ -23,11 +23,9 @@ export function mergeAnswer(
 ): string {
   // A file of nothing but comments has no node to hold them.
   const isBlank = !/^\s*[^\s#]/m.test(text ?? '');
-  const { yaml, stored, dismiss } = parseReview(
-    isBlank ? `${text?.trim() ?? ''}\n${NEW_FILE}`.trimStart() : text!,
-    file,
-  );
-  const { document } = yaml;
+  const source = isBlank ? `${text?.trim() ?? ''}\n${NEW_FILE}`.trimStart() : text!;
+  const { stored, dismiss } = parseReview(source, file);
+  const { document } = parseYaml(source, file);
   if (!document.has('format')) document.set('format', 1);
   if (commands.checks) document.set('checks', document.createNode(commands.checks.map(shortest)));
   if (commands.walkthrough) document.set('walkthrough', document.createNode(commands.walkthrough));

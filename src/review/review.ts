@@ -1,3 +1,4 @@
+import { cached } from '../collections.ts';
 import { type Diagnostic, didYouMean, Refusal } from '../diagnostic.ts';
 import type { Corrections } from '../order/corrections.ts';
 import { hasText } from '../read/hashes.ts';
@@ -23,21 +24,20 @@ export const noReview = (file = REVIEW_FILE): Review => ({
   warnings: [],
 });
 
-export function parseReview(text: string, file: string) {
+/** One command asks for the entries, the checks and the hash, and YAML is slow to parse. The result must not be changed. */
+export const parseReview = (text: string, file: string) => parsed([text, file]);
+
+const parsed = cached(parse, (key) => key.join('\0'));
+
+function parse([text, file]: [string, string]) {
   const yaml = parseYaml(text, file);
   const { tasks, dismiss = [], checks = [], walkthrough } = checkedYaml(storedSchema, yaml);
   const stored = Object.entries(tasks);
   const sorted = stored.toSorted(([a], [b]) => (a < b ? -1 : 1));
   // Commands do not shape a plan, so a change to them does not outdate one.
   const shaping = [...sorted, ...dismiss, ...(walkthrough ? [walkthrough.file] : [])];
-  return {
-    yaml,
-    stored,
-    dismiss,
-    checks,
-    walkthrough,
-    sha256: stored.length > 0 ? sha256(JSON.stringify(shaping)) : null,
-  };
+  const hash = stored.length > 0 ? sha256(JSON.stringify(shaping)) : null;
+  return { lineOf: yaml.lineOf, stored, dismiss, checks, walkthrough, sha256: hash };
 }
 
 /** What a person wrote in an entry. */
@@ -50,7 +50,7 @@ export const unanswered = ({ tasks }: TaskList, { entries }: Review) =>
 
 /** Reads schedule.deps.yml against the task list. With `peopleOnly`, what `review --accept` stored is left out. */
 export function readReview(text: string, file: string, { tasks, index }: TaskList, peopleOnly = false): Review {
-  const { yaml, stored, dismiss, sha256, walkthrough } = parseReview(text, file);
+  const { lineOf, stored, dismiss, sha256, walkthrough } = parseReview(text, file);
   const review = { ...noReview(file), sha256, walkthrough: walkthrough?.file, dismissed: peopleOnly ? [] : dismiss };
   const positions = (ids: string[]) => ids.flatMap((other) => index.expand(other).tasks);
   const unknownIn = ({ needs = [], after = [], with: mates = [] }: StoredEntry) =>
@@ -59,7 +59,7 @@ export function readReview(text: string, file: string, { tasks, index }: TaskLis
   const outdated: { id: string; line: number }[] = [];
   const mentioned = new Set<number>();
   for (const [id, whole] of stored) {
-    const line = yaml.lineOf(['tasks', id]);
+    const line = lineOf(['tasks', id]);
     const unknown = (name: string, message: string) =>
       errors.push({
         code: 'unknown-dependency',
