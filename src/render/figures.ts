@@ -71,19 +71,22 @@ export function subagentsNote({ rounds, format }: Schedule): string {
 }
 
 export function launchCost({ stats, format }: Schedule): string {
-  if (format === 3 && stats.launches > 1) return 'a team makes about three times the tool calls of one agent';
+  if (format === 3 && stats.launches > 1) return 'a team makes several times the tool calls of one agent';
   const tokens = (launches: number) => String(launches * LAUNCH_TOKENS).replace(/\B(?=(?:\d{3})+$)/g, ',');
   return `roughly ${tokens(stats.launches)} tokens besides the tasks, if a subagent reads ${tokens(1)} to get started`;
 }
 
-export const timeFigure = (schedule: Schedule): Figure => ({
-  label: 'Estimated time',
-  value: duration(schedule.stats.barrier_makespan, schedule),
-  note:
-    schedule.stats.launches === 1
-      ? 'if every estimate holds'
-      : `if every estimate holds; one agent takes ${duration(schedule.stats.sequential_duration, schedule)}`,
-});
+export function timeFigure(schedule: Schedule): Figure {
+  const { barrier_makespan: planned, sequential_duration: alone, launches } = schedule.stats;
+  // Only a team with interfaces has been timed against its plan, and its slowest lane is always late.
+  const isTimed = schedule.format === 3 && launches > 1;
+  const condition = isTimed ? 'as such teams have run' : 'if every estimate holds';
+  return {
+    label: 'Estimated time',
+    value: duration(isTimed ? alone / expectedOf(schedule) : planned, schedule),
+    note: launches === 1 ? condition : `${condition}; one agent takes ${duration(alone, schedule)}`,
+  };
+}
 
 export const costFigure = ({ stats }: Schedule): Figure | undefined =>
   stats.estimated_cost === null

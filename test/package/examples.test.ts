@@ -14,7 +14,7 @@ function withExamples(): Project {
 const NOTES = 'examples/team-notes/tasks.md';
 
 test('the README shows real output', () => {
-  expect(readFileSync('README.md', 'utf8')).toContain(withExamples().run('plan', NOTES, '--handovers').text);
+  expect(readFileSync('README.md', 'utf8')).toContain(withExamples().run('start', NOTES, '--plan-only').text);
 });
 
 test('the portfolio gives each task to an agent with its skill', () => {

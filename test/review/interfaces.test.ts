@@ -86,7 +86,7 @@ test('the summary shows the checks, no file holds them, and explain says what ti
   expect(text).toContain(
     ['Checks     npm test', 'lint --key hunter2 (in web)', 'npx tsc', 'node walk.mjs\n'].join(`\n${' '.repeat(11)}`),
   );
-  expect(text).toContain('about three times the tool calls');
+  expect(text).toContain('several times the tool calls');
   expect([PLAN, `${FEATURE}/schedule.md`, `${FEATURE}/schedule.html`].map(p.read).join()).not.toContain('hunter2');
   expect(p.run('explain', 'T004', 'T005').text).toBe(`T004 and T005 both go to worker-2:
   T002 and T004: tests/store.test.ts tests src/store.ts
