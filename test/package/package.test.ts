@@ -48,6 +48,7 @@ test('only what is needed at run time is installed', () => {
     'dist/NOTICES.txt',
     'dist/glpk.cjs.txt',
     'dist/glpk.wasm',
+    'dist/package.json',
     'dist/program.cjs.txt',
     'dist/schedule.mjs',
     'extension.yml',

@@ -136,7 +136,7 @@ test('the walk-through is work for a lane that has tasks, and its command is not
     agent_id === plan.walkthrough!.agent_id,
     steps![0]!.end,
   ]);
-  expect(ends).toContainEqual([true, 2 * plan.tasks[0]!.effort]);
+  expect(ends).toContainEqual([true, 3 * plan.tasks[0]!.effort]);
   expect(JSON.stringify(plan)).not.toContain('secret');
 });
 
