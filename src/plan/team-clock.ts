@@ -13,8 +13,8 @@ export const SECONDS_PER_LINE = 0.05;
 export const SOLO_SECONDS = 170;
 /** What a team spends besides writing: the interfaces, the launch, the checks and the mending. */
 export const TEAM_SECONDS = 190;
-/** Each step of a lane after its first: it reports, and reads what it waited for. */
-export const STEP_SECONDS = 20;
+/** Each step of a lane after its first: it reports, and reads what it waited for. `SLOWEST_LANE` makes that about 20. */
+export const STEP_SECONDS = 10;
 /** A team waits for its slowest lane, which is slower than planned: estimates are off, and a lane writes more than one agent would. */
 export const SLOWEST_LANE = 2.2;
 

@@ -72,7 +72,8 @@ export function falseWork(task: HeldTask, description: string, report: Report, e
       return fault ? [{ file, fault }] : [];
     });
   const fresh = task.id in report.no_change ? [] : files.filter((file) => !carried.includes(file));
-  const slight = judged(fresh, slightnessOf);
+  const blank = judged(carried, slightnessOf).filter(({ fault }) => fault === 'is empty');
+  const slight = [...judged(fresh, slightnessOf), ...blank];
   const hasOtherWork = [...work.ofTask(task), ...carried].some((file) => !slight.some((each) => each.file === file));
   const offered = slight.filter(
     ({ file, fault }) => !hasOtherWork || (work.listed.includes(file) && fault !== 'is empty'),

@@ -108,6 +108,20 @@ describe('a lane that', () => {
     expect([run.ticked(), (await run.call('collect')).code]).toEqual([ALL, 0]);
   });
 
+  test('takes over a new file and empties it gets no tick for what was there', async () => {
+    const run = new Steps();
+    const [a, b] = await run.begin();
+    run.write('src/T002.ts', 'half');
+    await run.finish(a, ['T001']);
+    await run.call('release', b);
+    await run.step(a);
+    run.write('src/T002.ts', '');
+    expect(await run.step(a, '--done', 'T002', '--touched', 'src/T002.ts')).toMatchObject({
+      code: 3,
+      refused: [{ id: 'T002', reason: expect.stringContaining('src/T002.ts is empty') }],
+    });
+  });
+
   test('fails a task frees those that waited for it, and the next round retries it', async () => {
     const run = new Steps();
     const [a, b] = await run.begin();
