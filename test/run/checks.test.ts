@@ -117,6 +117,26 @@ test('the last words own up to what a check overwrote, to missing tests, and to 
   expect(run.read('src/index.ts')).toBe('my draft\n');
 });
 
+test('a file that was restored between two runs of the checks is not taken for their output', async () => {
+  // The check stands in for a person, who wipes a file during its first run and breaks it during its second.
+  const run = new Team({
+    'check.cjs': `const fs = require('fs');
+      fs.mkdirSync('out', { recursive: true });
+      fs.appendFileSync('out/runs', 'x');
+      const runs = fs.readFileSync('out/runs').length;
+      process.exitCode = Number(fs.readFileSync('src/T001.ts').includes('BUG'));
+      if (runs === 1) fs.rmSync('src/T001.ts');
+      if (runs === 2) fs.appendFileSync('src/T001.ts', 'BUG');`,
+  });
+  await run.written();
+  await run.call('restore');
+  await run.call('collect');
+  await run.call('release');
+  await run.call('gate');
+  await run.settled();
+  expect([run.runs(), run.ticked()]).toEqual([3, []]);
+});
+
 test("a mend that replaces the user's draft keeps it, and says so", async () => {
   const run = new Team();
   run.write('notes.txt', 'my draft\n');

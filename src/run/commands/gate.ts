@@ -119,8 +119,9 @@ function changesMeanwhile(turn: Turn, from: number): Pick<Checked, 'unsettled' |
     .filter((path) => !state.check_output.includes(path) && (tree.visible.has(path) || tree.now(path) === null));
   const others = changed.filter((path) => !lanes.has(path));
   const made = others.filter((path) => tree.at(path, from) === null);
-  const isSameCode = state.checked !== null && state.checked.unsettled.length > 0;
-  const known = isSameCode ? state.checked!.rewritten : [];
+  // A file that was edited or restored between the two runs has other writers, so the first run says nothing of it.
+  const wasLeftAlone = (path: string) => tree.at(path, state.checked!.to) === tree.at(path, from);
+  const known = state.checked?.unsettled.length ? state.checked.rewritten.filter(wasLeftAlone) : [];
   const rewritten = others.filter((path) => !made.includes(path));
   const first = rewritten.filter((path) => !known.includes(path));
   if (first.length > 0) {
