@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { isAbsolute, join, posix, relative } from 'node:path';
+import { isAbsolute, join, posix, relative, resolve } from 'node:path';
 import * as v from 'valibot';
 import { parseStored, readIfThere, slashed, statOf, writeText } from '../host/files.ts';
 import { git } from '../host/git.ts';
@@ -30,6 +30,7 @@ export class Workspace implements Tree {
   private readonly texts = new Map<string, string | undefined>();
   private imported = false;
   private prefix: string | undefined;
+  private indexPath: string | undefined;
   private head: ReturnType<typeof committedFiles> | undefined;
   private readonly realPaths = new Map<string, string>();
 
@@ -107,9 +108,19 @@ export class Workspace implements Tree {
       .reverse();
     // Git may store other bytes than the file has. It is asked only if the index has moved, which an edit does not cause.
     const asStored = () => git(this.root, ['hash-object', '--', path], { lenient: true }).trim();
-    if (!id || !now || (id !== now && (earlier.includes(id) || id !== asStored()))) return false;
+    if (!now) return false;
+    const isStaged = id && (id === now || (!earlier.includes(id) && id === asStored()));
+    const blob = isStaged ? id : this.isOlderThanIndex(path) && asStored();
+    if (!blob) return false;
     const list = ['--literal-pathspecs', 'rev-list', '--objects', '--no-walk', '--sparse', '--ignore-missing'];
-    return git(this.root, [...list, ...commits, '--', path], { lenient: true }).includes(id);
+    return git(this.root, [...list, ...commits, '--', path], { lenient: true }).includes(blob);
+  }
+
+  /** A checkout writes the file and then the index, and that order still shows once the file has been unstaged. */
+  private isOlderThanIndex(path: string): boolean {
+    this.indexPath ??= git(this.root, ['rev-parse', '--git-path', 'index']).trim();
+    const [file, index] = [path, this.indexPath].map((each) => statOf(resolve(this.root, each)));
+    return file !== undefined && index !== undefined && file.mtimeMs <= index.mtimeMs;
   }
 
   remembers = (moment: number) => (this.history.snapshots[0]?.mark ?? Infinity) <= moment;

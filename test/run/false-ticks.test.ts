@@ -44,6 +44,19 @@ test.skipIf(process.platform === 'win32')(
   },
 );
 
+test('a checkout is no work even once it is unstaged, but the same contents written by hand are', async () => {
+  const unstaged = (run: Steps) => {
+    run.git('checkout', '-q', 'other', '--', FILE);
+    run.git('reset', '-q');
+  };
+  const byHand = (run: Steps) => {
+    run.write(FILE, 'export const other = 3\n');
+    touch(run);
+  };
+  expect(await reported(`Extend ${FILE}`, unstaged, branch)).toContain('checked out');
+  expect(await reported(`Extend ${FILE}`, byHand, branch)).toBe('ticked');
+});
+
 test('widening a sparse checkout is no work', async () => {
   const sparse =
     (...folders: string[]) =>
