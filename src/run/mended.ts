@@ -44,11 +44,7 @@ export function takeMend(turn: Turn, lane: Lane, report: Report): Refused[] {
     ...(report.reason ? [`${lane.agent_id}, when asked to mend: ${report.reason}`] : []),
   ];
   if (tree) turn.apply(...overwrites(state, tree, lane, touches));
-  turn.apply(
-    { type: 'touched', touches, listEdited: false },
-    { type: 'remarked', remarks },
-    { type: 'mended', lane: lane.id },
-  );
+  turn.apply({ type: 'touched', touches }, { type: 'remarked', remarks }, { type: 'mended', lane: lane.id });
   // An install changes only files that git ignores.
   if (work ? work.folders.length > 0 : files.length > 0) turn.apply({ type: 'checks_outdated' });
   turn.log('mend', {

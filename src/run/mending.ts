@@ -66,17 +66,16 @@ export function mendsForNews(scene: PlannedScene, from: Lane, news: string): Men
 /** Files that are lost or disputed are granted to no lane, so mending and checking wait until that is settled. */
 const awaitsDecision = ({ losses, round }: RunState) => losses.length > 0 || round!.overlaps.length > 0;
 
-/** Whose mends a lane takes: its own, or else those of one lane that is gone. */
-export function mendsToTake({ state, now, rules }: Scene, asking: Lane): Mend['owner'][] {
-  if (awaitsDecision(state)) return [];
+/** A lane takes its own mend, or else that of a lane that is gone, with all others of the same owner. */
+export function mendToTake({ state, now, rules }: Scene, asking: Lane): Mend | undefined {
+  if (awaitsDecision(state)) return undefined;
   const isGone = ({ owner, since }: Mend) => {
     const lane = state.round!.lanes.find(({ agent_id }) => agent_id === owner);
     if (!lane || ['stopped', 'closed'].includes(lane.status)) return true;
     return !isAtWork(lane) && (now - Date.parse(since) > UNCLAIMED_MS || asking.waits >= rules.patience - 1);
   };
   const open = state.mends.filter(({ lane }) => lane === null);
-  const mend = open.find(({ owner }) => owner === asking.agent_id) ?? open.find(isGone);
-  return mend ? [mend.owner] : [];
+  return open.find(({ owner }) => owner === asking.agent_id) ?? open.find(isGone);
 }
 
 export const mayTryAgain = (scene: Scene) => hasMenders(scene) && scene.state.tries < MAX_TRIES;

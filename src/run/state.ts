@@ -216,8 +216,8 @@ export const stateSchema = v.object({
   audited: moment,
   /** What the check of the whole found, if it came after the latest tick. */
   final_check: v.nullable(v.string()),
-  /** When the run's first round began. Null before that. */
-  began: v.nullable(v.object({ at: v.string(), moment, over: v.boolean() })),
+  /** When the run's first round began, and that round's `tips`. Null before that. */
+  began: v.nullable(v.object({ at: v.string(), moment, over: v.boolean(), tips: v.optional(strings) })),
   /** Every change that the run's lanes have answered for, oldest first. `abort` undoes them. */
   edits: v.array(v.object({ path: v.string(), ...edit.entries })),
   /** Tasks that are written, and are ticked once the checks pass. */

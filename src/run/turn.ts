@@ -1,6 +1,5 @@
-import type { Event } from './events.ts';
+import { type Event, reduce } from './events.ts';
 import { audit, watchedPaths } from './losses.ts';
-import { reduce } from './reduce.ts';
 import type { Scene } from './scene.ts';
 import type { Live, Loss, RunState } from './state.ts';
 import { readsAs } from './state.ts';

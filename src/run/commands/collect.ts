@@ -13,7 +13,7 @@ export function onCollect(turn: Turn, { accept, files }: { accept: boolean; file
   const open = openLanes(turn.state).map(({ id }) => id);
   const { reported, listEdited } = lookAtReports(turn, files);
   const { overlaps: accepted, number } = turn.state.round;
-  turn.apply({ type: 'touched', touches: [], listEdited });
+  if (listEdited) turn.apply({ type: 'list_edited' });
   if (turn.tree)
     turn.apply(
       ...removalsIn(
@@ -62,7 +62,7 @@ function handOutUnasked(turn: Turn, reported: Reported[]): void {
     if (lane.status !== 'unstarted' || !graph || !reported.some((each) => each.lane.id === lane.id)) continue;
     const known = ids.filter((id) => graph.byId.has(id));
     const tasks = heldTasks(graph, turn, known, (id) => left.has(id));
-    turn.apply({ type: 'handed', lane: lane.id, tasks, at: lane.since, base: lane.base, absent: [] });
+    turn.apply({ type: 'handed', lane: lane.id, hand: tasks, since: lane.since, base: lane.base, absent: [] });
   }
 }
 

@@ -37,7 +37,8 @@ export function onRelease(turn: Turn, { lanes: names, tasks, skip, unblock, unsk
   const released = held.filter(isOpen);
   const skipped = skip ? tasks.filter(isOpen) : [];
   const unskipped = unskip ? tasks.filter((id) => turn.state.skipped[id]) : [];
-  turn.apply({ type: 'skipped', ids: skipped, unblock }, { type: 'unskipped', ids: unskipped });
+  const kept = Object.entries(turn.state.skipped).filter(([id]) => !unskipped.includes(id));
+  turn.apply({ type: 'skips_set', skipped: Object.fromEntries([...kept, ...skipped.map((id) => [id, { unblock }])]) });
   if (released.length + skipped.length + unskipped.length > 0)
     turn.log('release', { released, skipped, unblock, unskipped });
   return { flight, released, skipped, unskipped };

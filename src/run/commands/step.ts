@@ -1,6 +1,6 @@
 import { judge, type Refused, removalsIn } from '../judge.ts';
 import { takeMend } from '../mended.ts';
-import { mendsForNews, mendsToTake, ownersOf, superviseChecks } from '../mending.ts';
+import { mendsForNews, mendToTake, ownersOf, superviseChecks } from '../mending.ts';
 import { castsDoubt } from '../report.ts';
 import { hasMenders, isPlanned, isSolo, isTypical, momentOf, type PlannedScene, timeOf } from '../scene.ts';
 import { walkthroughWriter } from '../shares.ts';
@@ -65,7 +65,7 @@ function takeReport(turn: Turn, lane: Lane, { report, listEdited = false, mended
 
   turn.look(report.touched, { reporting: [lane.id] });
   if (turn.tree) turn.apply(...removalsIn(turn, turn.tree, [report]));
-  turn.apply({ type: 'touched', touches: [], listEdited });
+  if (listEdited) turn.apply({ type: 'list_edited' });
   if (mended) return lane.status === 'mending' ? { ...NOTHING, refused: takeMend(turn, lane, report) } : NOTHING;
   const claimedDone = [...report.done, ...Object.keys(report.no_change)];
   const ids = [...claimedDone, ...Object.keys(report.failed)];
@@ -115,11 +115,11 @@ function advance(turn: Turn, lane: () => Lane): boolean {
   if (status === 'unstarted') {
     const seconds = (turn.now - Date.parse(since)) / 1000;
     turn.log('launch', { round: turn.state.round!.number, lane_id: id, agent_id, seconds });
-    turn.apply({ type: 'asked', lane: id });
+    turn.apply({ type: 'became', lane: id, status: 'idle' });
   }
   if (lane().status !== 'idle') return true;
   if (!isPlanned(turn)) {
-    turn.apply({ type: 'stopped', lane: id });
+    turn.apply({ type: 'became', lane: id, status: 'stopped' });
     return true;
   }
   let answer = decideStep(turn, lane());
@@ -132,7 +132,7 @@ function advance(turn: Turn, lane: () => Lane): boolean {
   const mayBeNeeded = superviseChecks(turn);
   if (lane().status === 'idle') {
     if ((mayBeNeeded || answer.status === 'wait') && lane().waits < turn.rules.patience) return false;
-    turn.apply({ type: 'stopped', lane: id });
+    turn.apply({ type: 'became', lane: id, status: 'stopped' });
   }
   if (isLastAtWork(turn, lane())) turn.apply({ type: 'asked_to_check', lane: id });
   return true;
@@ -140,9 +140,9 @@ function advance(turn: Turn, lane: () => Lane): boolean {
 
 function handOut(turn: Turn & PlannedScene, lane: Lane, ids: string[]): void {
   const given = new Set(ids);
-  const tasks = heldTasks(turn.graph, turn, ids, (task) => given.has(task));
+  const hand = heldTasks(turn.graph, turn, ids, (task) => given.has(task));
   const base = momentOf(turn);
-  turn.apply({ type: 'handed', lane: lane.id, tasks, at: timeOf(turn), base, absent: absentPaths(tasks, turn.tree) });
+  turn.apply({ type: 'handed', lane: lane.id, hand, since: timeOf(turn), base, absent: absentPaths(hand, turn.tree) });
   const { walkthrough } = turn.graph.schedule;
   const isDue =
     walkthrough &&
@@ -156,8 +156,8 @@ function handOut(turn: Turn & PlannedScene, lane: Lane, ids: string[]): void {
 }
 
 function handMends(turn: Turn, lane: Lane): void {
-  const owners = mendsToTake(turn, lane);
-  if (owners.length === 0) return;
+  const mend = mendToTake(turn, lane);
+  if (!mend) return;
   const taken = new Set(
     turn.state.round!.lanes.flatMap(({ claimed, hand }) => [
       ...Object.keys(claimed),
@@ -165,10 +165,11 @@ function handMends(turn: Turn, lane: Lane): void {
     ]),
   );
   const files = [...ownersOf(turn)].flatMap(([file, owner]) =>
-    owner === (owners[0] ?? lane.agent_id) && !taken.has(file) ? [file] : [],
+    owner === (mend.owner ?? lane.agent_id) && !taken.has(file) ? [file] : [],
   );
   turn.look(files);
-  turn.apply({ type: 'mends_taken', lane: lane.id, owners, at: timeOf(turn), base: momentOf(turn), files });
+  turn.apply({ type: 'mends_taken', lane: lane.id, owner: mend.owner, since: timeOf(turn), base: momentOf(turn) });
+  turn.apply({ type: 'claimed', lane: lane.id, files, moment: momentOf(turn) });
 }
 
 /** Where the script does not run checks beside the lanes, the lane with the last tasks tries the whole, once. */
