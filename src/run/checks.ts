@@ -9,6 +9,9 @@ import type { Turn } from './turn.ts';
 /** After a change to prose alone, only checks as quick as this run again. Those that read prose are linters. */
 const QUICK_SECONDS = 20;
 
+/** How the output of a check begins that counts as failed only because the files would not stay as it found them. */
+export const PASSED_TOO_EARLY = 'It passed, but not on the files as they are now:';
+
 export const isProse = (path: string) => /\.(?:md|rst|adoc)$/i.test(path);
 export const keyOf = ({ run, in: folder }: Check) => sha256(JSON.stringify([run, folder])).slice(0, 16);
 export const isOpenFailure = ({ outcome, overruled }: CheckResult) => outcome === 'failed' && overruled === undefined;

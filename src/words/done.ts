@@ -1,4 +1,4 @@
-import { keyOf } from '../run/checks.ts';
+import { keyOf, PASSED_TOO_EARLY } from '../run/checks.ts';
 import { tickedDespiteFailure } from '../run/decide.ts';
 import { checksOf, type PlannedScene } from '../run/scene.ts';
 import type { Receipt } from '../run/state.ts';
@@ -26,10 +26,13 @@ export function done(voice: Voice, scene: PlannedScene, { outside, remarks: own,
   const marked = having(({ by }) => by === 'mark');
   const unchecked = having(({ by, checked }) => by === 'collect' && !checked);
   const remarks = [...own, ...noticesOf(voice, tickedDespiteFailure(state, live), scene).map(({ text }) => text)];
-  const checks = checksOf(scene).map((check) => ({
+  const results = checksOf(scene).map((check) => state.checked?.results.find(({ key }) => key === keyOf(check)));
+  const checks = checksOf(scene).map((check, at) => ({
     check: checkLabel(check),
-    overruled: state.checked?.results.find(({ key }) => key === keyOf(check))?.overruled ?? null,
+    overruled: results[at]?.overruled ?? null,
   }));
+  const faultOf = (at: number) =>
+    results[at]!.output.startsWith(PASSED_TOO_EARLY) ? 'Passed only while files changed' : 'FAILS';
   const passed = checks.filter(({ overruled }) => overruled === null).map(({ check }) => check);
   const rest = outside.length > 0 ? voice.command('replan', '--only', 'all') : null;
   const steps = [
@@ -47,7 +50,8 @@ export function done(voice: Voice, scene: PlannedScene, { outside, remarks: own,
         `Left outside it: ${some(outside, 20)}. For the rest: ${voice.agentCommand('speckit.schedule.implement')} all (or ${rest})`,
       passed.length > 0 && `Passed on this code: ${passed.join('; ')}`,
       ...checks.map(
-        ({ check, overruled }) => overruled !== null && `FAILS, and was overruled: ${check}. The reason: ${overruled}`,
+        ({ check, overruled }, at) =>
+          overruled !== null && `${faultOf(at)}, and was overruled: ${check}. The reason: ${overruled}`,
       ),
       (checks.length === 0 || scene.rules.byHand !== undefined) &&
         "The script ran no tests. What is said of them is an agent's word.",

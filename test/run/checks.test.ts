@@ -137,6 +137,37 @@ test('a file that was restored between two runs of the checks is not taken for t
   expect([run.runs(), run.ticked()]).toEqual([3, []]);
 });
 
+test('a file that changes at every run is put to the user after two, and no subagent is sent to mend it', async () => {
+  const run = new Team({
+    'check.cjs': `const fs = require('fs');
+      fs.mkdirSync('out', { recursive: true });
+      for (const file of ['out/runs', 'src/index.ts']) fs.appendFileSync(file, 'x');`,
+  });
+  await run.written();
+  const { status, text } = await run.end();
+  expect([status, run.runs(), run.ticked()]).toEqual(['blocked', 2, []]);
+  expect(text).toContain('src/index.ts changed during two runs in a row');
+  await run.call('gate', '--pass', '--reason', 'a build stamp');
+  const last = (await run.call('next')).text;
+  expect(last).toMatch(/^DONE.*\nPassed only while files changed, and was overruled.*a build stamp/);
+  expect(run.runs()).toBe(2);
+});
+
+test('a source file that comes back while the checks run is not their output', async () => {
+  const run = new Team({
+    'check.cjs': `const fs = require('fs');
+      fs.mkdirSync('out', { recursive: true });
+      fs.appendFileSync('out/runs', 'x');
+      fs.writeFileSync('src/index.ts', 'start');`,
+  });
+  const [a, b] = await run.begin();
+  rmSync(run.path('src/index.ts'));
+  await run.finish(a, ['T001']);
+  await run.finish(b, ['T002']);
+  await run.settled();
+  expect([(await run.end()).status, run.runs()]).toEqual(['done', 2]);
+});
+
 test("a mend that replaces the user's draft keeps it, and says so", async () => {
   const run = new Team();
   run.write('notes.txt', 'my draft\n');

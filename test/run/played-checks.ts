@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { background } from '../../src/checks/background.ts';
 import type { Planned } from '../../src/host/plan-files.ts';
 import { loadState } from '../../src/host/run-store.ts';
-import { keyOf } from '../../src/run/checks.ts';
+import { keyOf, PASSED_TOO_EARLY } from '../../src/run/checks.ts';
 import type { CheckResult } from '../../src/run/state.ts';
 import { withSession } from '../../src/verbs/session.ts';
 import type { Call } from '../../src/verbs/verb.ts';
@@ -51,10 +51,10 @@ export class PlayedChecks {
 
   holdNow = () => this.read().every(({ contents }, at) => this.cleared[at]!.has(contents));
 
-  /** The user's word is about the failures that there are now. */
-  overrule(): void {
+  /** The user's word is about the failures that there are now, and about passes on older files if they were asked that. */
+  overrule(question: string): void {
     for (const [at, { contents, buggy }] of this.read().entries())
-      if (buggy.length > 0) this.cleared[at]!.add(contents);
+      if (buggy.length > 0 || question.includes(PASSED_TOO_EARLY)) this.cleared[at]!.add(contents);
   }
 
   start(planned: Planned): void {

@@ -73,7 +73,7 @@ class Simulation {
       // What another commit has replaced is brought back only by name.
       if (restored?.length === 0) await referee.call('restore', ...lost!);
     } else if (reason === 'doubted') await referee.call('mark', '--undo', ...message.match(/^ {2}T\d+/gm)!);
-    else if (reason === 'gate') await this.answerChecks();
+    else if (reason === 'gate') await this.answerChecks(message);
     else if (reason === 'tasks') {
       const next = await referee.call('next', '--launch', blocked!.map(({ id }) => id).join());
       if (next.status === 'round') await this.play(next);
@@ -83,11 +83,11 @@ class Simulation {
     }
   }
 
-  private async answerChecks(): Promise<void> {
+  private async answerChecks(question: string): Promise<void> {
     const { world, referee } = this;
     const choice = world.pick(['fix', 'fix', 'overrule', 'wave through']);
     if (choice === 'fix') for (const file of world.buggy()) world.fix(file);
-    if (choice === 'overrule') referee.checks.overrule();
+    if (choice === 'overrule') referee.checks.overrule(question);
     const flags = { overrule: ['--pass', '--reason', 'it failed before'], 'wave through': ['--pass'] }[choice];
     await referee.call('gate', ...(flags ?? []));
     this.mayEditLate();

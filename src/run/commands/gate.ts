@@ -5,6 +5,7 @@ import {
   isOpenFailure,
   isProse,
   keyOf,
+  PASSED_TOO_EARLY,
   settleChecks,
   startChecks,
 } from '../checks.ts';
@@ -12,7 +13,7 @@ import { heldFiles } from '../lane-work.ts';
 import { mayTryAgain, mendsFor, superviseChecks } from '../mending.ts';
 import { keptName } from '../overwrites.ts';
 import { checksOf, isPlanned, momentOf } from '../scene.ts';
-import { type Checked, type CheckResult, openLanes } from '../state.ts';
+import { type CheckResult, openLanes } from '../state.ts';
 import type { Turn } from '../turn.ts';
 import { upcoming } from '../upcoming.ts';
 
@@ -80,11 +81,12 @@ export function onChecksEnded(
   const { checking, checked: earlier } = turn.state;
   if (checking?.id !== command.id) return;
   turn.look();
-  const keys = checksOf(turn).map(keyOf);
-  const results = keys.flatMap(
-    (key) => [...command.results, ...(earlier?.results ?? [])].find((each) => each.key === key) ?? [],
-  );
-  const { made, ...changes } = changesMeanwhile(turn, checking.from);
+  const { made, again, ...changes } = changesMeanwhile(turn, checking.from);
+  const merged = (latest: CheckResult[]) =>
+    checksOf(turn).flatMap(
+      (check) => [...latest, ...(earlier?.results ?? [])].find(({ key }) => key === keyOf(check)) ?? [],
+    );
+  const results = merged(command.results.map((result) => withoutPass(result, again)));
   turn.apply({
     type: 'checks_ended',
     checked: { from: checking.from, to: momentOf(turn), results, outdated: false, ...changes },
@@ -96,39 +98,53 @@ export function onChecksEnded(
   if (failed.length > 0 && changesSinceChecks(turn)?.every(isProse)) {
     turn.apply({ type: 'gate_set', failure: `${some(failed)} failed` });
     turn.log('gate', turn.state.gate!);
-    if (checking.hasty && mayTryAgain(turn))
-      turn.apply({ type: 'mends_sent', mends: mendsFor(turn, results, command.labels), isTry: true });
+    const mends = checking.hasty && mayTryAgain(turn) ? mendsFor(turn, merged(command.results), command.labels) : [];
+    if (mends.length > 0) turn.apply({ type: 'mends_sent', mends, isTry: true });
   }
   if (turn.state.round) superviseChecks(turn);
   else settleChecks(turn);
 }
 
+/** Where files change at every run, no run is about them as they are. Only the user can say that this does not matter. */
+function withoutPass(result: CheckResult, files: string[]): CheckResult {
+  if (files.length === 0 || result.outcome !== 'passed') return result;
+  const output = `${PASSED_TOO_EARLY} ${some(files)} changed during two runs in a row. If that is a check's output, let this stand, or take it out of git and ignore it.`;
+  return { ...result, outcome: 'failed', output };
+}
+
 /**
- * Files that changed while the checks ran. A new one is taken as their output. One that was there before may have been
- * edited by anyone, so the checks run again; if it changes then too, a check rewrites it.
+ * Files that changed while the checks ran. A new one that is no task's is `made`: their output. Any other may have been
+ * edited by anyone, so it is `unsettled` and the checks run once more. Those that change then too come `again`.
  */
-function changesMeanwhile(turn: Turn, from: number): Pick<Checked, 'unsettled' | 'rewritten'> & { made: string[] } {
-  const { state, tree } = turn;
-  if (!tree) return { unsettled: [], rewritten: [], made: [] };
+function changesMeanwhile(turn: Turn, from: number) {
+  const { state, tree, live } = turn;
+  if (!tree) return { unsettled: [], rewritten: [], made: [], again: [] };
   const lanes = new Set([
     ...openLanes(state).flatMap((lane) => heldFiles(lane, tree)),
     ...(state.round?.touches ?? []).filter(({ at }) => at > from).map(({ path }) => path),
   ]);
-  const changed = tree
-    .changedSince(from)
-    .filter((path) => !state.check_output.includes(path) && (tree.visible.has(path) || tree.now(path) === null));
-  const others = changed.filter((path) => !lanes.has(path));
-  const made = others.filter((path) => tree.at(path, from) === null);
+  const changed = tree.changedSince(from).filter((path) => tree.visible.has(path) || tree.now(path) === null);
+  const others = changed.filter((path) => !lanes.has(path) && !state.check_output.includes(path));
+  const isSource = (path: string) =>
+    state.edits.some((edit) => edit.path === path) ||
+    [...live.values()].some(({ writes }) => writes.includes(path)) ||
+    (state.began !== null && tree.at(path, state.began.moment) !== null);
+  const made = others.filter((path) => tree.at(path, from) === null && !isSource(path));
   // A file that was edited or restored between the two runs has other writers, so the first run says nothing of it.
   const wasLeftAlone = (path: string) => tree.at(path, state.checked!.to) === tree.at(path, from);
   const known = state.checked?.unsettled.length ? state.checked.rewritten.filter(wasLeftAlone) : [];
-  const rewritten = others.filter((path) => !made.includes(path));
-  const first = rewritten.filter((path) => !known.includes(path));
-  if (first.length > 0) {
-    const remark = `Changed while the checks ran: ${some(first)}. As before: restore --from ${keptName(from)} ${first[0]}`;
+  const first = others.filter((path) => !made.includes(path) && !known.includes(path));
+  const replaced = first.filter((path) => tree.at(path, from) !== null);
+  if (replaced.length > 0) {
+    const remark = `Changed while the checks ran: ${some(replaced)}. As before: restore --from ${keptName(from)} ${replaced[0]}`;
     turn.apply({ type: 'kept', moment: from }, { type: 'remarked', remarks: [remark] });
   }
-  return { unsettled: [...first, ...changed.filter((path) => lanes.has(path))], rewritten: [...known, ...first], made };
+  return {
+    unsettled: [...first, ...changed.filter((path) => lanes.has(path))],
+    rewritten: [...known, ...first],
+    made,
+    again: others.filter((path) => known.includes(path)),
+  };
 }
 
 /** A sandbox or a restart may end that process. */
