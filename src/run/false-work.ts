@@ -40,7 +40,9 @@ function damageTo(file: string, { before, after }: Edit, description: string, { 
   const [old, text] = [before && tree.text(before), tree.text(after)];
   if (text?.trim() === '' && old?.trim()) return 'was emptied';
   if (CONFLICT.test(text ?? '') && !CONFLICT.test(old ?? '')) return 'holds a merge conflict';
-  return standstill !== 'mode' && tree.isFrom(state.round!.tips, file) ? 'was only checked out from git' : undefined;
+  // What an earlier attempt left may have been committed since, and no longer shows how it came there.
+  const isGits = work.isChanged(file) ? tree.isFrom(state.round!.tips, file) : tree.isIn(state.began?.tips ?? [], file);
+  return standstill !== 'mode' && isGits ? 'was only checked out from git' : undefined;
 }
 
 /** Why the change to one named file is too slight to be the task's work. */

@@ -9,7 +9,7 @@ import type { Tree } from './tree.ts';
 /** Every edit that must stay in the tree. With `all`, also those of a run that has ended. */
 function watchedEdits(state: RunState, adopted: Record<string, Record<string, Edit>>, all: boolean) {
   const accepted = Object.entries(state.receipts).flatMap(([task, { blobs, watched }]) =>
-    watched || all ? Object.entries(blobs ?? adopted[task]!).map(([path, edit]) => ({ task, path, ...edit })) : [],
+    watched || all ? Object.entries(blobs ?? adopted[task] ?? {}).map(([path, edit]) => ({ task, path, ...edit })) : [],
   );
   const users = Object.entries(state.round?.uncommitted ?? {}).map(([path, edit]) => ({ task: null, path, ...edit }));
   return [...accepted, ...users];
@@ -81,11 +81,11 @@ export function writeOff(state: RunState, declared: (path: string) => boolean, r
 }
 
 /** The uncommitted edits that are the user's: those that the run's own work does not account for. */
-export function usersEdits({ receipts, setbacks }: RunState, uncommitted: Record<string, Edit>): Record<string, Edit> {
+export function usersEdits(state: RunState, uncommitted: Record<string, Edit>): Record<string, Edit> {
   const isOurs = (path: string, { before, after }: Edit) => {
-    const edits = Object.values(receipts).flatMap(({ blobs, watched }) => (watched && blobs?.[path]) || []);
-    const accepted = edits.some((edit) => edit.before === before) && edits.some((edit) => edit.after === after);
-    return accepted || Object.values(setbacks).some((setback) => setback.before[path] === before);
+    const edits = [...watchedEdits(state, {}, false), ...state.edits].filter((edit) => edit.path === path);
+    const answered = edits.some((edit) => edit.before === before) && edits.some((edit) => edit.after === after);
+    return answered || Object.values(state.setbacks).some((setback) => setback.before[path] === before);
   };
   return Object.fromEntries(Object.entries(uncommitted).filter(([path, edit]) => !isOurs(path, edit)));
 }

@@ -26,7 +26,11 @@ export function overwrites(state: RunState, tree: Tree, lane: Lane, touches: Tou
     const first = state.edits.find((edit) => edit.path === path);
     const isRunsOwn = state.edits.some((edit) => edit.path === path && edit.after === before);
     const earlier = isRunsOwn || isPartial(state, path) ? (first?.before ?? null) : before;
-    const isUsers = earlier !== null && isMostlyGone({ before: tree.committed(path), after: earlier });
+    // A commit in mid-run sweeps up the user's edits with the run's, so what was theirs at its start stays theirs.
+    const atStart = tree.at(path, state.began?.moment ?? lane.base);
+    const isUsers =
+      (atStart !== null && isMostlyGone({ before: tree.committed(path, state.began?.tips?.[0]), after: atStart })) ||
+      (earlier !== null && earlier !== atStart && isMostlyGone({ before: tree.committed(path), after: earlier }));
     const whose = [...(isUsers ? ['what you had not committed'] : []), ...tasks.map((id) => `the work of ${id}`)];
     if (whose.length === 0) return [];
     const moment = lane.claimed[path] ?? lane.base;

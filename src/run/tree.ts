@@ -19,12 +19,14 @@ export interface Tree {
   text(version: string): string | undefined;
   /** Whether the history still reaches back to a moment. */
   remembers(moment: number): boolean;
-  /** What the latest commit has at a path. */
-  committed(path: string): Version;
+  /** What a commit, by default the latest, has at a path. */
+  committed(path: string, commit?: string): Version;
   /** The edits to committed files that are in no commit, and likewise the documents in a feature's folder. */
   uncommitted(): Record<string, Edit>;
-  /** The commits that branches and tags point at. */
+  /** The latest commit, and then those that branches and tags point at. */
   tips(): string[];
+  /** Whether one of some commits has the file as it is now. */
+  isIn(commits: string[], path: string): boolean;
   /** Whether git has checked the file out, as it is now, from one of some commits. */
   isFrom(commits: string[], path: string): boolean;
 }

@@ -30,7 +30,8 @@ export function verdictOn(task: HeldTask, report: Report, live: Live, evidence: 
 
   const { state, work, tree } = evidence;
   const own = work.ofTask(task);
-  const lost = state.losses.find(({ path }) => own.includes(path) || work.listed.includes(path));
+  const carried = work.carriedOver(task);
+  const lost = state.losses.find(({ path }) => [...own, ...carried, ...work.listed].includes(path));
   if (lost) {
     const mend = `Bring it back with the verb \`restore ${lost.path}\` and make your change again. If that work had to go, list the file with --touched and name it in --reason.`;
     return refusal(
@@ -47,7 +48,6 @@ export function verdictOn(task: HeldTask, report: Report, live: Live, evidence: 
   }
   if (task.files.length > 0 && task.files.every((path) => isBeyond(path, tree)))
     return { holds: true, remark: 'ticked on trust, since its files are outside the repository' };
-  const carried = work.carriedOver(task);
   // An install names the manifest and the lockfile, and its tool may make only one.
   const installed = task.files.some((path) => isManifest(path) && tree.kindOf(path));
   const stays = (path: string) => !takesAway(description, path);

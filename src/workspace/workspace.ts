@@ -89,8 +89,8 @@ export class Workspace implements Tree {
     return this.head;
   }
 
-  committed(path: string): string | null {
-    const id = git(this.root, ['rev-parse', '--verify', '--quiet', `HEAD:./${path}`], { lenient: true });
+  committed(path: string, commit = 'HEAD'): string | null {
+    const id = git(this.root, ['rev-parse', '--verify', '--quiet', `${commit}:./${path}`], { lenient: true });
     return id.trim() || null;
   }
 
@@ -101,20 +101,24 @@ export class Workspace implements Tree {
     return [...new Set(`${head}${others}`.match(/\w+/g))];
   }
 
+  isIn(commits: string[], path: string): boolean {
+    const blob = commits.length > 0 ? this.asStored(path) : '';
+    const list = ['--literal-pathspecs', 'rev-list', '--objects', '--no-walk', '--sparse', '--ignore-missing'];
+    return blob !== '' && git(this.root, [...list, ...commits, '--', path], { lenient: true }).includes(blob);
+  }
+
   isFrom(commits: string[], path: string): boolean {
     const id = this.indexed.get(path);
     const [now, ...earlier] = this.versionsOf(path)
       .map((version) => version && blobOf(version))
       .reverse();
-    // Git may store other bytes than the file has. It is asked only if the index has moved, which an edit does not cause.
-    const asStored = () => git(this.root, ['hash-object', '--', path], { lenient: true }).trim();
-    if (!now) return false;
-    const isStaged = id && (id === now || (!earlier.includes(id) && id === asStored()));
-    const blob = isStaged ? id : this.isOlderThanIndex(path) && asStored();
-    if (!blob) return false;
-    const list = ['--literal-pathspecs', 'rev-list', '--objects', '--no-walk', '--sparse', '--ignore-missing'];
-    return git(this.root, [...list, ...commits, '--', path], { lenient: true }).includes(blob);
+    // Git is asked only if the index has moved, which an edit does not cause.
+    const isStaged = id && (id === now || (!earlier.includes(id) && id === this.asStored(path)));
+    return now !== null && (isStaged || this.isOlderThanIndex(path)) && this.isIn(commits, path);
   }
+
+  /** Git may store other bytes than the file has. */
+  private asStored = (path: string) => git(this.root, ['hash-object', '--', path], { lenient: true }).trim();
 
   /** A checkout writes the file and then the index, and that order still shows once the file has been unstaged. */
   private isOlderThanIndex(path: string): boolean {

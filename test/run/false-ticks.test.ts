@@ -57,6 +57,34 @@ test('a checkout is no work even once it is unstaged, but the same contents writ
   expect(await reported(`Extend ${FILE}`, byHand, branch)).toBe('ticked');
 });
 
+describe('what a lane that was released has left', () => {
+  async function retried(leave: (run: Steps) => void, meanwhile: (run: Steps) => void) {
+    const run = new Steps({ T001: { text: `Extend ${FILE}` } }, { [FILE]: OLD });
+    branch(run);
+    await run.begin();
+    leave(run);
+    await run.call('release');
+    meanwhile(run);
+    const lane = (await run.call('next')).lanes[0].lane_id;
+    await run.step(lane);
+    return run.step(lane, '--no-change', 'T001', '--reason', 'it was there');
+  }
+
+  test('counts although it was committed since', async () => {
+    const work = (run: Steps) => run.append(FILE, 'export const c = 3\n');
+    expect((await retried(work, (run) => run.commit())).ticked).toEqual(['T001']);
+  });
+
+  test('does not count if it is a checkout, even once the index no longer shows that', async () => {
+    const checkOut = (run: Steps) => run.git('checkout', '-q', 'other', '--', FILE);
+    const hide = (run: Steps) => {
+      run.git('reset', '-q');
+      touch(run);
+    };
+    expect((await retried(checkOut, hide)).text).toContain('checked out');
+  });
+});
+
 test('widening a sparse checkout is no work', async () => {
   const sparse =
     (...folders: string[]) =>

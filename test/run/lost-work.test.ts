@@ -180,6 +180,30 @@ describe('work that is lost', () => {
     expect(run.read('src/index.ts')).toBe('start\nmine\n');
   });
 
+  test("includes the user's edit that a commit in mid-run swept up", async () => {
+    const run = new Steps({ T001: { text: 'Extend src/index.ts' } });
+    run.append('src/index.ts', 'mine\n');
+    const [lane] = await run.begin();
+    run.commit();
+    run.write('src/index.ts', WORK);
+    await run.step(lane, '--done', 'T001');
+    await run.call('collect');
+    expect((await run.call('next')).text).toContain('replaced what you had not committed in src/index.ts');
+  });
+
+  test('holds up a task that an earlier attempt did in the same file', async () => {
+    const run = new Steps({ T001: { text: 'Extend src/index.ts' }, T002: {} });
+    run.append('src/index.ts', 'mine\n');
+    const [a, b] = await run.begin();
+    run.write('src/index.ts', WORK);
+    await run.call('release', a);
+    expect((await run.finish(b, ['T002'])).tasks).toEqual(['T001']);
+    rmSync(run.path('src/index.ts'));
+    await run.step(b, '--done', 'T001');
+    run.write('src/index.ts', WORK);
+    expect((await run.step(b, '--done', 'T001')).text).toContain('src/index.ts has lost an uncommitted edit');
+  });
+
   test('is watched from one part of the list to the next', async () => {
     const run = new Steps();
     await run.runOut((await run.launch('--only', 'T001'))[0]);

@@ -44,6 +44,7 @@ export class MemoryTree implements Tree {
   committed = () => null;
   uncommitted = () => ({});
   tips = () => [];
+  isIn = () => false;
   isFrom = () => false;
 
   private isFolder = (path: string) => [...this.visible].some((file) => file.startsWith(path.replace(/\/?$/, '/')));
