@@ -145,7 +145,7 @@ function settle(scene: Scene, writer: Writer & Reported, verdicts: Map<string, V
       ...(work?.editOf(path) ?? { before: null, after: null }),
     }));
   if (tree) events.push(...overwrites(state, tree, lane, touches));
-  events.push({ type: 'touched', touches, listEdited: false });
+  events.push({ type: 'touched', touches });
   // What has been accepted for one task cannot speak for another that is reported later.
   const used = lane.hand.filter((task) => !staying.includes(task));
   if (tree && staying.length > 0 && refused.length === 0)
