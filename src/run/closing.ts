@@ -5,13 +5,13 @@ import { beforeOf, doubt, isWithdrawn } from './judge.ts';
 import { heldFiles, LaneWork } from './lane-work.ts';
 import { keptName, overwrites } from './overwrites.ts';
 import { momentOf, type Scene } from './scene.ts';
-import { type Edit, inHand, isMarked, type Lane, openLanes, type Report } from './state.ts';
+import { type Edit, everHad, inHand, isMarked, type Lane, openLanes, type Report } from './state.ts';
 import { linesAdded } from './trace.ts';
 
 /** How lanes and rounds end, other than by a report that is judged. */
 
 /** Gives back a lane's hand, and keeps what it changed for the next attempt. */
-export function giveBack(scene: Scene, lane: Lane, report: Report | undefined): Event[] {
+export function giveBack(scene: Scene, lane: Lane, report?: Report): Event[] {
   const { state, live, tree } = scene;
   const work = tree && new LaneWork(state, lane, report?.touched ?? [], tree);
   const met = state.round!.overlaps.filter(({ lanes }) => lanes.includes(lane.agent_id)).map(({ path }) => path);
@@ -58,7 +58,7 @@ export const isOvertaken = ({ live }: Scene, lane: Lane) =>
 /** The tasks that were ticked during the round although no lane had them, other than with `mark`. */
 export function tickedOutside({ state, live }: Scene): string[] {
   const { ticked, lanes, handovers } = state.round!;
-  const had = (lane: Lane) => (handovers ? [...inHand(lane), ...lane.done, ...lane.rejected] : lane.planned);
+  const had = (lane: Lane) => (handovers ? everHad(lane) : lane.planned);
   const known = new Set([...ticked, ...lanes.flatMap(had), ...Object.keys(state.receipts)]);
   return [...live.keys()].filter((id) => live.get(id)!.done && !known.has(id) && !isMarked(state, live, id));
 }

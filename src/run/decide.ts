@@ -1,6 +1,6 @@
 import { checksStanding, isVouchStale } from './checks.ts';
 import { hasMenders, type PlannedScene } from './scene.ts';
-import type { CheckResult, Live, Loss, Overlap, RunState } from './state.ts';
+import type { Live, Loss, Overlap, RunState } from './state.ts';
 import { type Launch, type Obstacle, upcoming } from './upcoming.ts';
 
 /** Something that a person must decide, or that the orchestrator must do, before the run goes on. */
@@ -9,7 +9,7 @@ export type Question =
   | { kind: 'lost'; losses: Loss[] }
   | { kind: 'doubted'; id: string; reason: string }
   | { kind: 'gate'; gate: NonNullable<RunState['gate']> }
-  | { kind: 'checks'; results: CheckResult[] }
+  | { kind: 'checks' }
   | { kind: 'obstacle'; obstacle: Obstacle };
 
 export type BlockedBy = 'decision' | 'doubted' | 'lost' | 'gate' | 'tasks' | 'skipped';
@@ -63,7 +63,7 @@ function heldByTests(scene: PlannedScene, launch: Launch | undefined, hasObstacl
   const checks = checksStanding(scene);
   if (checks !== 'running' && state.mends.length > 0) return { status: 'round', launch: menders(scene) };
   if (checks === 'due' || checks === 'running') return { status: 'checks' };
-  if (checks === 'failed') return blocked('gate', [{ kind: 'checks', results: state.checked!.results }]);
+  if (checks === 'failed') return blocked('gate', [{ kind: 'checks' }]);
   if (!gate || (checks === 'passed' && !rules.byHand)) return undefined;
   if (gate.status === 'failed' || (gate.status === 'due' && (state.gated || rules.byHand)))
     return blocked('gate', [{ kind: 'gate', gate }]);
@@ -75,6 +75,9 @@ function menders({ state, graph }: PlannedScene): Launch {
   const owners = new Set(state.mends.map(({ owner }) => owner ?? graph.schedule.agents[0]!.id));
   return { round: state.last_round, lanes: [...owners].map((agent_id) => ({ agent_id, tasks: [] })) };
 }
+
+export const obstaclesIn = (questions: Question[]) =>
+  questions.flatMap((question) => (question.kind === 'obstacle' ? [question.obstacle] : []));
 
 const lossQuestions = ({ losses }: RunState): Question[] => (losses.length > 0 ? [{ kind: 'lost', losses }] : []);
 

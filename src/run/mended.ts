@@ -47,11 +47,6 @@ export function takeMend(turn: Turn, lane: Lane, report: Report): Refused[] {
   turn.apply({ type: 'touched', touches }, { type: 'remarked', remarks }, { type: 'mended', lane: lane.id });
   // An install changes only files that git ignores.
   if (work ? work.folders.length > 0 : files.length > 0) turn.apply({ type: 'checks_outdated' });
-  turn.log('mend', {
-    lane_id: lane.id,
-    agent_id: lane.agent_id,
-    seconds: (turn.now - Date.parse(lane.since)) / 1000,
-    files,
-  });
+  turn.logTime('mend', lane, { files });
   return [];
 }

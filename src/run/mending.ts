@@ -1,7 +1,8 @@
+import { groupBy } from '../collections.ts';
 import { changesSinceChecks, checksStanding, isOpenFailure, isProse, settleChecks, startChecks } from './checks.ts';
 import { hasMenders, isPlanned, type PlannedScene, type Scene, timeOf } from './scene.ts';
 import { isProseTask } from './shares.ts';
-import { type CheckResult, isAtWork, type Lane, type Mend, type RunState } from './state.ts';
+import { type CheckResult, hasLeft, isAtWork, type Lane, type Mend, type RunState } from './state.ts';
 import { isAllWritten, poolOf } from './steps.ts';
 import type { Turn } from './turn.ts';
 
@@ -34,10 +35,9 @@ export function mendsFor(scene: Scene, results: CheckResult[], labels: Map<strin
   const parts = results.filter(isOpenFailure).flatMap(({ key, named, output, log }) => {
     const head = `${labels.get(key)} failed. All of its output is in ${log}.`;
     const files = Object.keys(named).filter((file) => owners.has(file));
-    const agents = [...new Set(files.map((file) => owners.get(file)!))];
-    if (agents.length <= 1) return [{ owner: agents[0] ?? null, text: `${head}\n${output}` }];
-    return agents.map((owner) => {
-      const own = files.filter((file) => owners.get(file) === owner);
+    const shares = [...groupBy(files, (file) => owners.get(file)!)];
+    if (shares.length <= 1) return [{ owner: shares[0]?.[0] ?? null, text: `${head}\n${output}` }];
+    return shares.map(([owner, own]) => {
       const lines = own.map((file) => named[file]!.slice(0, MOST_SHOWN / own.length)).join('\n…\n');
       return { owner, text: `${head} Other subagents mend their own files. Yours: ${own.join(', ')}\n${lines}` };
     });
@@ -55,12 +55,8 @@ export function mendsForNews(scene: PlannedScene, from: Lane, news: string): Men
   const others = scene.state.round!.lanes.filter(({ id }) => id !== from.id);
   const concerned = others.filter((lane) => namesOf(lane).some(isNamed));
   const text = `${from.agent_id} says of the interfaces: ${news}\nBring your own files into line with that, if they are not.`;
-  return (concerned.length > 0 ? concerned : others).map(({ agent_id }) => ({
-    owner: agent_id,
-    text,
-    since: timeOf(scene),
-    lane: null,
-  }));
+  const told = concerned.length > 0 ? concerned : others;
+  return told.map(({ agent_id }) => ({ owner: agent_id, text, since: timeOf(scene), lane: null }));
 }
 
 /** Files that are lost or disputed are granted to no lane, so mending and checking wait until that is settled. */
@@ -71,7 +67,7 @@ export function mendToTake({ state, now, rules }: Scene, asking: Lane): Mend | u
   if (awaitsDecision(state)) return undefined;
   const isGone = ({ owner, since }: Mend) => {
     const lane = state.round!.lanes.find(({ agent_id }) => agent_id === owner);
-    if (!lane || ['stopped', 'closed'].includes(lane.status)) return true;
+    if (!lane || hasLeft(lane)) return true;
     return !isAtWork(lane) && (now - Date.parse(since) > UNCLAIMED_MS || asking.waits >= rules.patience - 1);
   };
   const open = state.mends.filter(({ lane }) => lane === null);

@@ -1,6 +1,6 @@
 import type { Check } from '../settings/schema.ts';
 import type { Graph } from './graph.ts';
-import type { Lane, Live, RunState } from './state.ts';
+import type { Live, RunState } from './state.ts';
 import type { Tree } from './tree.ts';
 
 /** What the settings and the host mean for the loop. */
@@ -40,10 +40,6 @@ export const checksOf = ({ rules, state }: Scene): Check[] => [
 ];
 
 export const hasInterfaces = ({ graph }: Scene) => graph?.schedule.settings.ordering === 'interfaces';
-
-/** Whether a hand says how long such tasks take: a first attempt that finished them all, with no interfaces to write to. */
-export const isTypical = (scene: Scene, before: Lane, after: Lane) =>
-  !hasInterfaces(scene) && before.hand.every(({ id, retry }) => after.done.includes(id) && !retry);
 
 /** The user's own agent does all the work. A launch buys nothing where nobody works beside it or after it. */
 export function isSolo({ graph }: Scene): boolean {

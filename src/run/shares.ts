@@ -1,7 +1,7 @@
 import { sum } from '../solve/numbers.ts';
 import { isProse } from './checks.ts';
 import { isSolo, type PlannedScene } from './scene.ts';
-import { inHand, isAtWork, type Lane } from './state.ts';
+import { hasLeft, inHand, isAtWork, type Lane } from './state.ts';
 
 export type StepAnswer = { status: 'work'; tasks: string[] } | { status: 'wait' | 'stop' };
 
@@ -22,7 +22,7 @@ export function shareOf(scene: PlannedScene, asking: Lane, pool: string[], held:
   const { lanes, started_at } = state.round!;
   const taken = new Set(lanes.flatMap(inHand));
   const isLate = now - Date.parse(started_at) > LATE_MS || asking.waits >= rules.patience - 1;
-  const isGone = ({ status }: Lane) => ['stopped', 'closed'].includes(status) || (status === 'unstarted' && isLate);
+  const isGone = (lane: Lane) => hasLeft(lane) || (lane.status === 'unstarted' && isLate);
   const unfinished = new Set(pool);
   const isOthersAtWork = lanes.some(isAtWork) || state.mends.length > 0;
   const mayStart = (id: string, before: Set<string>) => {
@@ -36,15 +36,8 @@ export function shareOf(scene: PlannedScene, asking: Lane, pool: string[], held:
   for (const { planned } of [asking, ...lanes.filter(isGone)]) {
     const ready = new Set<string>();
     for (const id of [...planned, ...planned]) if (unfinished.has(id) && mayStart(id, ready)) ready.add(id);
-    if (ready.size > 0)
-      return {
-        status: 'work',
-        tasks: mostUrgent(
-          scene,
-          [...ready],
-          pool.filter((id) => !planned.includes(id)),
-        ),
-      };
+    const others = pool.filter((id) => !planned.includes(id));
+    if (ready.size > 0) return { status: 'work', tasks: mostUrgent(scene, [...ready], others) };
   }
   const isOthersComing = lanes.some((lane) => lane !== asking && !isGone(lane));
   return { status: isOthersComing && pool.some((id) => !taken.has(id)) ? 'wait' : 'stop' };
@@ -58,14 +51,13 @@ function mostUrgent(scene: PlannedScene, ready: string[], others: string[]): str
   const awaited = new Set(graph.ancestors(others.filter((id) => !graph.byId.get(id)!.whole_tree)));
   const code = ready.filter((id) => !isProseTask(scene, id));
   const forCode = new Set([...code, ...graph.ancestors(code)]);
-  return [ready.filter((id) => awaited.has(id)), ready.filter((id) => forCode.has(id)), ready].find(
-    (ids) => ids.length > 0,
-  )!;
+  const urgent = [awaited, forCode].find((wanted) => ready.some((id) => wanted.has(id)));
+  return ready.filter((id) => urgent?.has(id) ?? true);
 }
 
 /** The lane that is to write the walk-through: the planned one or, if that is not there, the one with the least to do. */
 export function walkthroughWriter({ state, graph }: PlannedScene): Lane | undefined {
-  const present = state.round!.lanes.filter(({ status }) => status !== 'stopped' && status !== 'closed');
+  const present = state.round!.lanes.filter((lane) => !hasLeft(lane));
   const effortOf = ({ planned }: Lane) => sum(planned.map((id) => graph.byId.get(id)?.effort ?? 0));
   const planned = present.find(({ agent_id }) => agent_id === graph.schedule.walkthrough?.agent_id);
   return planned ?? present.toSorted((a, b) => effortOf(a) - effortOf(b))[0];

@@ -180,8 +180,9 @@ const mend = v.object({
   lane: v.nullable(v.string()),
 });
 
-/** The parts that all formats have in common. */
-export const lasting = {
+/** A field with a default is one that a state of format 2 lacks. */
+export const stateSchema = v.object({
+  format: v.literal(3),
   /** Counts launches, so that no two share a report file. */
   serial: v.number(),
   /** Skipped tasks, and whether the tasks that wait for each may go ahead. */
@@ -199,11 +200,6 @@ export const lasting = {
   ),
   /** Every round must pass the gate. Set once a run has used it. */
   gated: v.boolean(),
-};
-
-export const stateSchema = v.object({
-  format: v.literal(3),
-  ...lasting,
   round: v.nullable(round),
   /** The number of the latest round that was launched. */
   last_round: v.number(),
@@ -217,22 +213,22 @@ export const stateSchema = v.object({
   /** What the check of the whole found, if it came after the latest tick. */
   final_check: v.nullable(v.string()),
   /** When the run's first round began, and that round's `tips`. Null before that. */
-  began: v.nullable(v.object({ at: v.string(), moment, over: v.boolean(), tips: v.optional(strings) })),
+  began: v.nullish(v.object({ at: v.string(), moment, over: v.boolean(), tips: v.optional(strings) }), null),
   /** Every change that the run's lanes have answered for, oldest first. `abort` undoes them. */
-  edits: v.array(v.object({ path: v.string(), ...edit.entries })),
+  edits: v.optional(v.array(v.object({ path: v.string(), ...edit.entries })), []),
   /** Tasks that are written, and are ticked once the checks pass. */
-  written: strings,
+  written: v.optional(strings, []),
   /** Checks that an agent working alone has named. They join those of the settings. */
-  named_checks: strings,
-  checking: v.nullable(checking),
-  checked: v.nullable(checked),
+  named_checks: v.optional(strings, []),
+  checking: v.nullish(checking, null),
+  checked: v.nullish(checked, null),
   /** Files that the checks made, such as a coverage report. */
-  check_output: strings,
-  mends: v.array(mend),
+  check_output: v.optional(strings, []),
+  mends: v.optional(v.array(mend), []),
   /** How often failed checks have been sent to the lanes since they last passed. */
-  tries: v.number(),
+  tries: v.optional(v.number(), 0),
   /** What the user is told at the end, beyond the remarks on single tasks. */
-  remarks: strings,
+  remarks: v.optional(strings, []),
 });
 
 export type RunState = v.InferOutput<typeof stateSchema>;
@@ -252,49 +248,52 @@ export type Mend = v.InferOutput<typeof mend>;
 export type Edit = v.InferOutput<typeof edit>;
 export type Version = Edit['after'];
 
-/** What format 3 adds to format 2, as it is before anything has happened. */
-export const sinceFormatThree = () => ({
-  format: 3 as const,
-  began: null,
-  edits: [],
-  written: [],
-  named_checks: [],
-  checking: null,
-  checked: null,
-  check_output: [],
-  mends: [],
-  tries: 0,
-  remarks: [],
-});
+export const freshState = (): RunState =>
+  v.parse(stateSchema, {
+    format: 3,
+    serial: 0,
+    skipped: {},
+    doubted: {},
+    gate: null,
+    gated: false,
+    round: null,
+    last_round: 0,
+    untested: [],
+    setbacks: {},
+    receipts: {},
+    losses: [],
+    audited: 0,
+    final_check: null,
+  });
 
-export const freshState = (): RunState => ({
-  ...sinceFormatThree(),
-  serial: 0,
-  skipped: {},
-  doubted: {},
-  gate: null,
-  gated: false,
-  round: null,
-  last_round: 0,
-  untested: [],
-  setbacks: {},
-  receipts: {},
-  losses: [],
-  audited: 0,
-  final_check: null,
+/** What a round and a lane hold before anything has happened in them. */
+export const freshRound = () => ({ touches: [], overlaps: [], list_edited: false, checker: null });
+export const freshLane = () => ({
+  hand: [],
+  absent: [],
+  claimed: {},
+  done: [],
+  rejected: [],
+  refusals: 0,
+  waits: 0,
+  disputed: null,
 });
-
-/** A lane on which nothing has happened yet. */
-export const FRESH_LANE = { claimed: {}, done: [], rejected: [], refusals: 0, waits: 0, disputed: null };
 
 export const openLanes = (state: RunState) => state.round?.lanes.filter(({ status }) => status !== 'closed') ?? [];
 export const isAtWork = ({ status }: Lane) => status === 'working' || status === 'mending';
+export const hasLeft = ({ status }: Lane) => status === 'stopped' || status === 'closed';
 export const inHand = (lane: Lane) => lane.hand.map((task) => task.id);
+export const everHad = (lane: Lane) => [...lane.done, ...lane.rejected, ...inHand(lane)];
+/** The tasks that a report gives as done, with or without a change. */
+export const saidDone = ({ done, no_change }: Pick<Report, 'done' | 'no_change'>) => [
+  ...done,
+  ...Object.keys(no_change),
+];
 export const laneWith = (state: RunState, id: string) => state.round?.lanes.find((lane) => lane.id === id);
 
 /** What each open lane has in hand or is still to get, if no lane takes over from another. */
 export function outstanding(state: RunState): Map<Lane, string[]> {
-  const given = new Set(state.round?.lanes.flatMap((lane) => [...inHand(lane), ...lane.done, ...lane.rejected]));
+  const given = new Set(state.round?.lanes.flatMap(everHad));
   return new Map(
     openLanes(state).map((lane) => [lane, [...inHand(lane), ...lane.planned.filter((id) => !given.has(id))]]),
   );

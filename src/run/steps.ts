@@ -1,15 +1,15 @@
+import { cached } from '../collections.ts';
 import type { Board, BoardLane } from '../dispatch/board.ts';
 import { nextStep } from '../dispatch/next-step.ts';
 import { hasSkill } from '../plan/team.ts';
-import type { Graph } from './graph.ts';
 import { heldFiles, namesOf } from './lane-work.ts';
-import { isLeftToChecks, keepsLanes, type PlannedScene, type Scene } from './scene.ts';
+import { isLeftToChecks, keepsLanes, type PlannedScene } from './scene.ts';
 import { type StepAnswer, shareOf } from './shares.ts';
-import { type HeldTask, inHand, isAtWork, isMarked, type Lane, type RunState, readsAs } from './state.ts';
+import { everHad, type HeldTask, inHand, isAtWork, isMarked, type Lane, type RunState, readsAs } from './state.ts';
 import type { Tree } from './tree.ts';
 
 /** The tasks that the round counts as behind it. A box that a lane ticked by itself is not among them. */
-export function finishedIn(scene: PlannedScene): Set<string> {
+function finishedIn(scene: PlannedScene): Set<string> {
   const { state, live, graph } = scene;
   const { ticked, lanes } = state.round!;
   const passed = Object.keys(state.skipped).filter((id) => state.skipped[id]!.unblock);
@@ -65,28 +65,28 @@ export function decideStep(scene: PlannedScene, asking: Lane): StepAnswer {
   const { graph, state, tree } = scene;
   const { lanes } = state.round!;
   const { ids, shaky } = poolOf(scene);
-  const numbers = new Map(ids.map((id, at) => [id, at]));
-  const numbered = (list: readonly string[]) => list.flatMap((id) => numbers.get(id) ?? []);
-  const shared = new Map<readonly string[], number[]>();
-  const needsOf = (id: string) => {
-    const lists = graph.needs(id).map((list) => shared.get(list) ?? shared.set(list, numbered(list)).get(list)!);
-    return lists.length === 1 ? lists[0]! : lists.flat();
-  };
   const busy = busyFiles(state, tree, asking);
   const met = (id: string) => state.setbacks[id]?.kind === 'overlap';
   // Tasks whose lanes met on a file would meet there again, so only one lane at a time has any.
   const retrying = lanes.some((lane) => inHand(lane).some(met));
+  const isInUse = (path: string) => namesOf(path, tree).some((name) => busy.has(name));
+  const isHeld = (id: string) => shaky.has(id) || graph.byId.get(id)!.file_paths.some(isInUse) || (retrying && met(id));
+  return (keepsLanes(scene) ? shareOf : dispatched)(scene, asking, ids, new Set(ids.filter(isHeld)));
+}
+
+/** With hand-overs the dispatcher chooses a few tasks at a time. It knows them by their place in `ids`. */
+function dispatched({ graph, state }: PlannedScene, asking: Lane, ids: string[], held: Set<string>): StepAnswer {
+  const { lanes } = state.round!;
+  const numbers = new Map(ids.map((id, at) => [id, at]));
+  const numbered = cached((list: readonly string[]) => list.flatMap((id) => numbers.get(id) ?? []));
   const tasks = ids.map((id) => {
     const { effort, tokens, file_paths: files } = graph.byId.get(id)!;
-    const inUse = files.some((path) => namesOf(path, tree).some((name) => busy.has(name)));
-    return { needs: needsOf(id), effort, tokens, files, held: shaky.has(id) || inUse || (retrying && met(id)) };
+    const lists = graph.needs(id).map((list) => numbered(list));
+    return { needs: lists.length === 1 ? lists[0]! : lists.flat(), effort, tokens, files, held: held.has(id) };
   });
-
-  if (keepsLanes(scene)) return shareOf(scene, asking, ids, new Set(ids.filter((_, at) => tasks[at]!.held)));
-
   const boardLane = (lane: Lane): BoardLane => {
     const agent = graph.schedule.agents.find(({ id }) => id === lane.agent_id);
-    const had = [...lane.done, ...lane.rejected, ...inHand(lane)].flatMap((id) => graph.byId.get(id) ?? []);
+    const had = everHad(lane).flatMap((id) => graph.byId.get(id) ?? []);
     return {
       state: lane.status === 'unstarted' || lane.status === 'idle' || lane.status === 'working' ? lane.status : 'gone',
       planned: numbered(lane.planned),
@@ -108,48 +108,30 @@ export function decideStep(scene: PlannedScene, asking: Lane): StepAnswer {
     stepCost: graph.schedule.stats.handover_cost ?? 0,
     keepPlan: graph.schedule.settings.objective === 'cost_aware',
   };
-  const answer = nextStep(
-    board,
-    lanes.findIndex(({ id }) => id === asking.id),
-  );
-  if (answer.status === 'work') return { status: 'work', tasks: answer.tasks.map((task) => ids[task]!) };
-  return answer;
+  const answer = nextStep(board, lanes.indexOf(asking));
+  return answer.status === 'work' ? { status: 'work', tasks: answer.tasks.map((task) => ids[task]!) } : answer;
 }
 
-/** The tasks as a lane holds them. `pending` tells which predecessors can still fail. */
-export function heldTasks(
-  graph: Graph,
-  { state, live }: Pick<Scene, 'state' | 'live'>,
-  ids: string[],
-  pending: (id: string) => boolean,
-): HeldTask[] {
-  const given = new Set(ids);
-  const nearest = new Map<string, readonly string[]>();
-  graph.flow<string>((id, inherited) => {
-    if (given.has(id)) nearest.set(id, inherited);
-    return pending(id) ? [id] : inherited;
-  });
-  return ids.map((id) => {
+/** Gives lanes tasks, as from each lane's `since` and `base`. A task is held with the nearest of these that it needs. */
+export function handOut({ state, live, graph, tree }: PlannedScene, shares: Map<Lane, string[]>) {
+  const given = new Set([...shares.values()].flat());
+  const held = new Map<string, HeldTask>();
+  graph.flow<string>((id, nearest) => {
+    if (!given.has(id)) return nearest;
     const { hash, file_paths, check_only, complexity, tokens } = graph.byId.get(id)!;
     // Folders that a task only makes order nothing, so the plan leaves them out. They are its evidence all the same.
     const folders = check_only ? [] : (live.get(id)?.writes ?? []).filter((path) => path.endsWith('/'));
     const files = file_paths.length > 0 ? file_paths : folders;
-    return {
-      id,
-      hash,
-      files,
-      check_only,
-      after: [...nearest.get(id)!],
-      retry: id in state.setbacks,
-      complexity,
-      tokens,
-    };
+    held.set(id, { id, hash, files, check_only, after: [...nearest], retry: id in state.setbacks, complexity, tokens });
+    return [id];
+  });
+  return [...shares].map(([{ id: lane, since, base }, ids]) => {
+    const hand = ids.flatMap((id) => held.get(id) ?? []);
+    const named = [...new Set(hand.flatMap(({ files }) => files))];
+    const absent = named.filter((path) => tree && !path.includes('*') && !tree.kindOf(path));
+    return { type: 'handed', lane, hand, since, base, absent } as const;
   });
 }
-
-/** The named paths of some tasks that do not exist. */
-export const absentPaths = (tasks: HeldTask[], tree: Tree | undefined) =>
-  [...new Set(tasks.flatMap(({ files }) => files))].filter((path) => tree && !path.includes('*') && !tree.kindOf(path));
 
 /** Whether every planned task that a subagent can do is finished, or among `pending`. */
 export function isAllWritten(scene: PlannedScene, pending: string[]): boolean {

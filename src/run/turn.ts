@@ -1,12 +1,23 @@
 import { type Event, reduce } from './events.ts';
 import { audit, watchedPaths } from './losses.ts';
 import type { Scene } from './scene.ts';
-import type { Live, Loss, RunState } from './state.ts';
-import { readsAs } from './state.ts';
+import { type Lane, type Live, type Loss, type RunState, readsAs } from './state.ts';
 import type { Tree } from './tree.ts';
+
+/** Where the run's own files are. Paths are from the project root. */
+export interface RunFiles {
+  root: string;
+  tasks: string;
+  plan: string;
+  runs: string;
+  /** Whether the loop or Spec Kit writes a file by itself. */
+  isOurs(path: string): boolean;
+  reportOf(lane: Lane): { text: string; at: string } | undefined;
+}
 
 /** What a command is handled against. Looking at the tree is the dear part of a call, so it is done on demand. */
 export interface Given extends Omit<Scene, 'tree'> {
+  readonly files: RunFiles;
   /** The tree as it is now, with `paths` in it even if git ignores them. */
   see(paths: string[]): Tree | undefined;
 }
@@ -18,7 +29,7 @@ export class Turn implements Scene {
   tree: Tree | undefined;
   private ticked: Live | undefined;
 
-  constructor(private readonly given: Given) {
+  constructor(readonly given: Given) {
     this.state = given.state;
   }
 
@@ -45,6 +56,12 @@ export class Turn implements Scene {
 
   log(event: string, facts: object): void {
     this.apply({ type: 'logged', event, facts });
+  }
+
+  /** Logs how long a lane took over something. `calibrate` learns from that. */
+  logTime(event: string, { id, agent_id, since }: Lane, facts: object = {}, until = this.now): void {
+    const seconds = (until - Date.parse(since)) / 1000;
+    this.log(event, { round: this.state.round!.number, lane_id: id, agent_id, seconds, ...facts });
   }
 
   /** Looks at the tree, and notes any work that it has lost. A round that began outside git stays there. */
@@ -79,8 +96,8 @@ export class Turn implements Scene {
     this.apply({ type: 'boxes', ids, done });
   }
 
-  /** Ticks those of some tasks whose receipts hold, also where a lane or a reset has cleared the box since. */
-  tickSound(ids: string[]): void {
+  /** Ticks those of some tasks, by default the round's, whose receipts hold, also where a lane or a reset has cleared the box since. */
+  tickSound(ids = this.state.round!.lanes.flatMap(({ done }) => done)): void {
     const { receipts, losses, written, doubted, round } = this.state;
     const held = new Set([...written, ...Object.keys(doubted), ...losses.map(({ task }) => task)]);
     // Where two lanes met on a file, the change in a receipt may be the other lane's.

@@ -1,10 +1,9 @@
-import { join } from 'node:path';
 import { misuse, Refusal } from '../diagnostic.ts';
-import { readArgument, statOf } from '../host/files.ts';
-import { findPlanned } from '../host/plan-files.ts';
+import { readArgument } from '../host/files.ts';
 import { readReport } from '../run/report.ts';
+import { saidDone } from '../run/state.ts';
 import { some } from '../wording.ts';
-import { type Session, tasksNamed, withSession } from './session.ts';
+import { idsNamed, plannedOf, type Session, withSession } from './session.ts';
 import type { Run } from './verb.ts';
 
 function reportIn(text: string, path: string, { list }: Session) {
@@ -15,20 +14,18 @@ function reportIn(text: string, path: string, { list }: Session) {
 }
 
 export const mark: Run = async (call) => {
-  const planned = findPlanned(call.path, call.values.feature);
+  const planned = plannedOf(call);
   const done = !call.switches.has('undo');
   const text = call.values.report && readArgument(call.values.report);
   if (text === undefined && call.words.length === 0)
     throw misuse('mark needs task ids, or --report.', `For example: ${call.command('mark', 'T004')}`);
   return withSession(call, planned, (session) => {
     const report = text === undefined ? undefined : reportIn(text, call.values.report!, session);
-    const reported = report ? [...report.said.done, ...Object.keys(report.said.no_change), ...report.unknown] : [];
-    const ids = tasksNamed([...call.words, ...reported], session.list).map(({ id }) => id);
+    const reported = report ? [...saidDone(report.said), ...report.unknown] : [];
+    const ids = idsNamed([...call.words, ...reported], session);
     const reason = call.values.reason ?? report?.said.note ?? '';
     const { changed, already, emptied } = session.perform('mark', { ids, done, reason });
-    const silent = emptied.filter(
-      (lane) => lane.status === 'working' && !statOf(join(planned.feature.root, lane.report_path)),
-    );
+    const silent = emptied.filter((lane) => lane.status === 'working' && !session.files.reportOf(lane));
     return {
       lines: [
         `${done ? 'Ticked' : 'Cleared'}: ${some(changed, 50) || 'nothing'}`,

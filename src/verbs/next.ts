@@ -17,25 +17,22 @@ import { gatePassed } from '../words/gate.ts';
 import { blocked, held, launched } from '../words/next.ts';
 import { givenUpLines, noticeLines, staleNotices } from '../words/notices.ts';
 import { firstStep } from './brief.ts';
-import { fromRoot, requirePlan, type Session, tasksNamed, withSession } from './session.ts';
-import { reportFilesOf, untilAnswered, voiceOf } from './surroundings.ts';
+import { idsNamed, requirePlan, type Session, untilAnswered } from './session.ts';
 import type { Call, Outcome, Run } from './verb.ts';
 
 export const next: Run = async (call) => {
   const planned = requirePlan(call);
-  const { feature, planPath, schedule } = planned;
+  const { feature, schedule } = planned;
   const place = { round: null, total_rounds: schedule.rounds.at(-1)?.round ?? 0, lanes: [] };
   const preface: string[] = [];
-  const attempt = (session: Session): Outcome | undefined => {
+  return untilAnswered(call, planned, (session) => {
     requireCurrent(call, session);
     const rival = runFolders(feature.root).find((runs) => runs !== feature.runs && loadState({ runs }).round);
     const result = session.perform('next', {
       requireGate: call.switches.has('require-gate'),
       accept: call.switches.has('accept'),
-      forced: tasksNamed([call.values.launch ?? ''], session.list).map(({ id }) => id),
-      files: reportFilesOf(session),
+      forced: idsNamed([call.values.launch ?? ''], session),
       rival: rival && basename(rival),
-      paths: { plan: fromRoot(feature, planPath), runs: fromRoot(feature, feature.runs) },
       salt: randomBytes(2).toString('hex'),
     });
     preface.push(...givenUpLines(call, result.givenUp, session.live));
@@ -43,13 +40,9 @@ export const next: Run = async (call) => {
     if (!outcome) return undefined;
     const stale = staleTasks(session.graph, session.state, session.live);
     const warning = stale.length > 0 ? ['Tell the user, and go on:', ...noticeLines(staleNotices(call, stale))] : [];
-    return {
-      ...outcome,
-      lines: [...preface, ...warning, ...outcome.lines],
-      json: { ...place, stale, ...outcome.json },
-    };
-  };
-  return untilAnswered(feature, () => withSession(call, planned, attempt));
+    const lines = [...preface, ...warning, ...outcome.lines];
+    return { ...outcome, lines, json: { ...place, stale, ...outcome.json } };
+  });
 };
 
 function requireCurrent(call: Call, { feature, planned, list }: Session): void {
@@ -69,8 +62,7 @@ function requireCurrent(call: Call, { feature, planned, list }: Session): void {
 
 /** Nothing while the checks run. */
 function worded(call: Call, session: Session & PlannedScene, result: Result<'next'>): Outcome | undefined {
-  const { feature, list } = session;
-  const voice = voiceOf(call, session.planned);
+  const { feature, list, voice } = session;
   switch (result.status) {
     case 'checks':
       return undefined;
@@ -89,12 +81,8 @@ function worded(call: Call, session: Session & PlannedScene, result: Result<'nex
     case 'done': {
       const hooks = dueHooks(feature.root, 'after_implement');
       const remarks = [...result.remarks, ...list.warnings.filter(({ code }) => code === 'open-boxes').map(describe)];
-      return done(voice, session, {
-        ...result,
-        remarks,
-        hooks,
-        hookSteps: hooks.map((hook) => hookStep(feature.root, hook)),
-      });
+      const hookSteps = hooks.map((hook) => hookStep(feature.root, hook));
+      return done(voice, session, { ...result, remarks, hooks, hookSteps });
     }
     default: {
       const { lanes } = session.state.round!;

@@ -4,6 +4,7 @@ import { agentCommand } from '../host/project.ts';
 import type { TaskStanding } from '../plan/run-view.ts';
 import type { Task } from '../read/task-list.ts';
 import { shorten } from '../render/escape.ts';
+import { obstaclesIn } from '../run/decide.ts';
 import { isPlanned } from '../run/scene.ts';
 import { staleTasks, standingsOf } from '../run/standing.ts';
 import { some, someLines } from '../wording.ts';
@@ -47,27 +48,19 @@ function progressIn(call: Call, session: Session) {
   const done = list.tasks.filter((task) => task.done).map(({ id }) => id);
   const decision = outdated ? undefined : view?.decision;
   const upcoming = decision?.status === 'round' ? decision.launch.lanes.flatMap(({ tasks }) => tasks) : [];
-  const questions = decision?.status === 'blocked' ? decision.questions : [];
   const forYou = (schedule?.tasks ?? [])
     .filter(({ id, manual }) => manual && standings[id]?.state === 'pending')
     .map(({ id }) => id);
   const stories = partsOf(list.tasks);
   const width = Math.min(60, Math.max(...stories.map(({ name }) => name.length)));
-  const command = agentCommand(
-    feature.root,
-    schedule && !outdated ? 'speckit.schedule.implement' : 'speckit.schedule.run',
-  );
+  const storyRow = ({ name, done, total }: (typeof stories)[number]) =>
+    `${shorten(name, width).padEnd(width)}  ${done === total ? 'done' : `${done} of ${total}`}`;
+  const command = agentCommand(feature.root, `speckit.schedule.${schedule && !outdated ? 'implement' : 'run'}`);
   const row = (label: string, text: string) => text !== '' && `  ${label}: ${text}`;
   return {
     lines: [
       `${feature.name}: ${done.length} of ${list.tasks.length} tasks done`,
-      ...someLines(
-        stories.map(
-          ({ name, done: ticked, total }) =>
-            `${shorten(name, width).padEnd(width)}  ${ticked === total ? 'done' : `${ticked} of ${total}`}`,
-        ),
-        20,
-      ),
+      ...someLines(stories.map(storyRow), 20),
       view?.headline ?? 'There is no plan yet.',
       ...noticeLines(view?.notices ?? []),
       row('Being written', some(in_flight, 20)),
@@ -85,7 +78,7 @@ function progressIn(call: Call, session: Session) {
       total: list.tasks.length,
       ...{ done, in_flight, written, checking, mending, failed, skipped, stories },
       stale: staleTasks(graph, state, live),
-      blocked: questions.flatMap((question) => (question.kind === 'obstacle' ? [question.obstacle] : [])),
+      blocked: obstaclesIn(decision?.status === 'blocked' ? decision.questions : []),
       next: upcoming,
       state: view?.state ?? null,
       notices: view?.notices ?? [],

@@ -1,37 +1,33 @@
 import { posix } from 'node:path';
 import { Refusal } from '../diagnostic.ts';
 import { slashed, statOf } from '../host/files.ts';
-import { findPlanned } from '../host/plan-files.ts';
 import { sha256 } from '../read/task-list.ts';
 import type { Version } from '../run/state.ts';
 import { count, some, someLines } from '../wording.ts';
 import type { History, Snapshot } from '../workspace/history.ts';
 import { putBack, recoveredVersion } from '../workspace/restore.ts';
-import { fromRoot, type Session, withSession } from './session.ts';
-import type { Call, Outcome, Run } from './verb.ts';
+import { inSession, type Session } from './session.ts';
+import { fromRoot } from './surroundings.ts';
+import type { Call, Outcome } from './verb.ts';
 
 const noSnapshot = (message: string, fix: string) => new Refusal({ code: 'no-snapshot', message, fix });
 
-export const restore: Run = async (call) =>
-  withSession(call, findPlanned(call.path, call.values.feature), (session) => {
-    const history = session.see([])?.history;
-    if (!history)
-      throw noSnapshot(
-        'This is not a git repository, so there are no snapshots.',
-        'Run git init before the next round.',
-      );
-    if (call.switches.has('list')) return listing(history);
-    const { from } = call.values;
-    const source = history.snapshots.findLast(({ name }) =>
-      from ? name === from || name.startsWith(`${from}-`) : /-(?:next|collect|mark)$/.test(name),
-    );
-    if (source) return bringBack(call, session, source);
-    const names = history.snapshots.map(({ name }) => name);
-    throw noSnapshot(
-      `There is no snapshot${from ? ` ${from}` : ' yet'}.`,
-      names.length > 0 ? `There are: ${names.join(', ')}.` : '`next` and `collect` take them.',
-    );
-  });
+export const restore = inSession((call, session) => {
+  const history = session.see([])?.history;
+  if (!history)
+    throw noSnapshot('This is not a git repository, so there are no snapshots.', 'Run git init before the next round.');
+  if (call.switches.has('list')) return listing(history);
+  const { from } = call.values;
+  const source = history.snapshots.findLast(({ name }) =>
+    from ? name === from || name.startsWith(`${from}-`) : /-(?:next|collect|mark)$/.test(name),
+  );
+  if (source) return bringBack(call, session, source);
+  const names = history.snapshots.map(({ name }) => name);
+  throw noSnapshot(
+    `There is no snapshot${from ? ` ${from}` : ' yet'}.`,
+    names.length > 0 ? `There are: ${names.join(', ')}.` : '`next` and `collect` take them.',
+  );
+});
 
 function listing(history: History): Outcome {
   const snapshots = history.snapshots.map(({ name, mark }) => ({
@@ -44,26 +40,27 @@ function listing(history: History): Outcome {
   return { lines: ['Snapshots, oldest first:', ...someLines(rows, Infinity)], json: { snapshots } };
 }
 
-/** Writes versions over files, after a snapshot of what they replace. */
-export function replaceFiles(call: Call, session: Session, versions: ReadonlyMap<string, Version>, occasion: string) {
+/** Which files some versions bring back, and which they delete. */
+export function kindsOf(versions: ReadonlyMap<string, Version>, paths = [...versions.keys()]) {
+  const isDeleted = (path: string) => versions.get(path) === null;
+  return { restored: paths.filter((path) => !isDeleted(path)), deleted: paths.filter(isDeleted) };
+}
+
+/** Writes versions over files, after a snapshot of what they replace. `saved` is its name. */
+export function replaceFiles(session: Session, versions: ReadonlyMap<string, Version>, occasion: string) {
   // Looking at them copies what is about to be replaced, whether or not git ignores it.
   const tree = session.see([...versions.keys()])!;
   const saved = versions.size > 0 ? session.keep(occasion) : undefined;
   const unable = putBack(tree, versions);
   const done = [...versions.keys()].filter((path) => !unable.includes(path));
   const replaced = done.filter((path) => tree.at(path, saved!.mark) !== null);
-  return {
-    saved,
-    unable,
-    restored: done.filter((path) => versions.get(path) !== null),
-    deleted: done.filter((path) => versions.get(path) === null),
-    lines: [
-      unable.length > 0 &&
-        `Left alone, because one of the two versions is too large to keep, damaged, or pruned by git: ${some(unable)}`,
-      replaced.length > 0 &&
-        `What they replaced is saved. To undo: ${call.command('restore', '--from', saved!.name, ...(replaced.length > 20 ? ['--all'] : replaced))}`,
-    ],
-  };
+  const lines = [
+    unable.length > 0 &&
+      `Left alone, because one of the two versions is too large to keep, damaged, or pruned by git: ${some(unable)}`,
+    replaced.length > 0 &&
+      `What they replaced is saved. To undo: ${session.call.command('restore', '--from', saved!.name, ...(replaced.length > 20 ? ['--all'] : replaced))}`,
+  ];
+  return { ...kindsOf(versions, done), saved: saved?.name ?? null, unable, lines };
 }
 
 function bringBack(call: Call, session: Session, source: Snapshot): Outcome {
@@ -82,13 +79,13 @@ function bringBack(call: Call, session: Session, source: Snapshot): Outcome {
       `The snapshot has no file ${unknown[0]}.`,
       'Name it from the project root, or choose another with --from.',
     );
-  const { saved, unable, restored, deleted, lines } = replaceFiles(call, session, versions, 'before-restore');
+  const { saved, unable, restored, deleted, lines } = replaceFiles(session, versions, 'before-restore');
   const standing = session.perform('restored', {
-    tickAgain: saved !== undefined && wasListReset && paths.length === 0 && !all && statOf(feature.tasks) !== undefined,
-    facts: saved && { from: source.name, saved: saved.name, files: restored },
+    tickAgain: saved !== null && wasListReset && paths.length === 0 && !all && statOf(feature.tasks) !== undefined,
+    facts: saved ? { from: source.name, saved, files: restored } : undefined,
   });
   const differing = [...held.keys()].filter(
-    (path) => tree.now(path) !== held.get(path) && !versions.has(path) && !session.isOurs(path),
+    (path) => tree.now(path) !== held.get(path) && !versions.has(path) && !session.files.isOurs(path),
   );
   const next = call.command(session.state.round ? 'collect' : 'next');
   return {
@@ -99,7 +96,7 @@ function bringBack(call: Call, session: Session, source: Snapshot): Outcome {
       deleted.length > 0 && `Deleted again, as accepted work had: ${some(deleted, 30)}`,
       ...lines,
       session.state.round !== null &&
-        saved &&
+        saved !== null &&
         'Work that no subagent had reported is not brought back. After a stash, it is in `git stash list`.',
       differing.length > 0 &&
         `Left as they are, though they differ from snapshot ${source.name}: ${some(differing, 15)}. To restore one, name it.`,
@@ -109,15 +106,6 @@ function bringBack(call: Call, session: Session, source: Snapshot): Outcome {
         `Still lost, since a later commit has these as they are now: ${some([...new Set(standing.map(({ path }) => path))])}.`,
       `Next: ${next}`,
     ],
-    json: {
-      status: 'restored',
-      from: source.name,
-      restored,
-      deleted,
-      unable,
-      differing,
-      saved: saved?.name ?? null,
-      next,
-    },
+    json: { status: 'restored', from: source.name, restored, deleted, unable, differing, saved, next },
   };
 }

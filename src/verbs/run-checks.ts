@@ -1,18 +1,17 @@
 import { background, PULSE_MS } from '../checks/background.ts';
 import { execute } from '../checks/execute.ts';
-import { findPlanned } from '../host/plan-files.ts';
 import { loadState } from '../host/run-store.ts';
 import { isOpenFailure, keyOf } from '../run/checks.ts';
 import { ownersOf } from '../run/mending.ts';
 import { checksOf } from '../run/scene.ts';
 import { checkLabel } from '../words/voice.ts';
 import { settingsOf } from './rules.ts';
-import { fromRoot, Session, withSession } from './session.ts';
+import { plannedOf, Session, withSession } from './session.ts';
 import type { Run } from './verb.ts';
 
 /** The process that the loop starts for the checks. It holds the lock only to hand in their results. */
 export const runChecks: Run = async (call) => {
-  const planned = findPlanned(call.path, call.values.feature);
+  const planned = plannedOf(call);
   const { feature } = planned;
   const session = new Session(call, planned);
   const { checking, checked } = session.state;
@@ -20,7 +19,7 @@ export const runChecks: Run = async (call) => {
   const all = checksOf(session).map((check, at) => ({
     check,
     key: keyOf(check),
-    log: `${fromRoot(feature, feature.runs)}/check-${at + 1}.log`,
+    log: `${session.files.runs}/check-${at + 1}.log`,
     failedBefore: checked?.results.some((result) => result.key === keyOf(check) && isOpenFailure(result)) ?? false,
   }));
   const stopper = new AbortController();
@@ -35,19 +34,12 @@ export const runChecks: Run = async (call) => {
   );
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const) process.on(signal, leave);
   process.on('exit', () => stopper.abort());
-  const results = await execute(
-    all.filter(({ key }) => checking.keys.includes(key)),
-    {
-      root: feature.root,
-      timeoutSeconds: settingsOf(planned).check_timeout,
-      files: [...ownersOf(session).keys()],
-      hasty: checking.hasty,
-      stopper,
-    },
-  );
+  const due = all.filter(({ key }) => checking.keys.includes(key));
+  const [timeoutSeconds, files] = [settingsOf(planned).check_timeout, [...ownersOf(session).keys()]];
+  const results = await execute(due, { root: feature.root, timeoutSeconds, files, hasty: checking.hasty, stopper });
   const labels = new Map(all.map(({ key, check }) => [key, checkLabel(check)]));
   // The plan may have been made anew meanwhile.
-  await withSession(call, findPlanned(call.path, call.values.feature), (now) => {
+  await withSession(call, plannedOf(call), (now) => {
     clearInterval(pulse);
     now.perform('checksEnded', { id: checking.id, results, labels });
   }).finally(() => clearInterval(pulse));

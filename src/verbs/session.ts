@@ -1,13 +1,14 @@
-import { dirname, posix, relative } from 'node:path';
+import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { background } from '../checks/background.ts';
 import { didYouMean, Refusal } from '../diagnostic.ts';
 import { driftOf } from '../host/drift.ts';
-import { readIfThere, shown, slashed, statOf, writeText } from '../host/files.ts';
+import { readIfThere, shown, statOf, writeText } from '../host/files.ts';
 import { isInRepository } from '../host/git.ts';
 import { withLock } from '../host/lock.ts';
 import { refreshPage } from '../host/outputs.ts';
 import { findPlanned, type Planned } from '../host/plan-files.ts';
-import type { Feature } from '../host/project.ts';
+import { type Feature, statePathOf } from '../host/project.ts';
 import { logEvent, saveState, storedState } from '../host/run-store.ts';
 import { loadTasks } from '../host/task-files.ts';
 import type { RunView } from '../plan/run-view.ts';
@@ -21,18 +22,23 @@ import { migrate } from '../run/old-states.ts';
 import { keptName } from '../run/overwrites.ts';
 import type { PlannedScene, Rules, Scene } from '../run/scene.ts';
 import type { RunState } from '../run/state.ts';
+import type { RunFiles } from '../run/turn.ts';
 import { viewOf, withoutCommands } from '../words/view.ts';
 import type { Snapshot } from '../workspace/history.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { rulesOf } from './rules.ts';
-import type { Call } from './verb.ts';
+import { fromRoot, runFilesOf, voiceOf } from './surroundings.ts';
+import type { Call, Outcome, Run } from './verb.ts';
 
-export const fromRoot = ({ root }: Feature, path: string) => slashed(relative(root, path));
+const POLL_MS = 100;
+/** A file may come free, or the checks' process vanish, without any change of state. */
+const RECHECK_MS = 5000;
 
 /** One verb's hold on a run. It gives the handler what it asks for, and is the only writer of what the handler decides. */
 export class Session implements Scene {
   readonly feature: Feature;
   readonly graph: Graph | undefined;
+  readonly files: RunFiles;
   readonly now = Date.now();
   state: RunState;
   tree: Workspace | undefined;
@@ -43,12 +49,13 @@ export class Session implements Scene {
 
   /** `confirm` throws unless this process holds the lock. Without it, a session is only for reading. */
   constructor(
-    private readonly call: Call,
+    readonly call: Call,
     readonly planned: Planned,
     private readonly confirm?: () => void,
   ) {
     this.feature = planned.feature;
     this.graph = planned.schedule && new Graph(planned.schedule);
+    this.files = runFilesOf(planned);
     const stored = storedState(planned.feature.runs);
     this.state = migrate(stored);
     this.hasOldSnapshots = stored.format === 1;
@@ -75,23 +82,16 @@ export class Session implements Scene {
     return this.loadedRules;
   }
 
-  /** The files that the loop and Spec Kit write by themselves. */
-  isOurs = (path: string): boolean => {
-    const tasksPath = fromRoot(this.feature, this.feature.tasks);
-    const output = /(?:^|\/)schedule(?:\.(?:md|json|html|deps\.yml)|-(?:gantt|dag)[\d-]*\.\w+)$/.test(path);
-    return (
-      path === tasksPath ||
-      /^\.specify\/(?:schedule|workflows)\/runs\//.test(path) ||
-      (output && posix.dirname(path) === posix.dirname(tasksPath))
-    );
-  };
+  get voice() {
+    return voiceOf(this.call, this.planned);
+  }
 
   /** Outside git there is no tree to see. */
   see(paths: string[]): Workspace | undefined {
     const { root, folder } = this.feature;
     // In a round that began in git, git's failure must stop the command, and never read as "no repository".
     if (typeof this.state.round?.base !== 'number' && !isInRepository(root)) return undefined;
-    this.tree ??= new Workspace(root, this.isOurs, fromRoot(this.feature, folder));
+    this.tree ??= new Workspace(root, this.files.isOurs, fromRoot(this.feature, folder));
     this.tree.look(paths);
     return this.tree;
   }
@@ -168,17 +168,38 @@ export function withSession<Value>(call: Call, planned: Planned, work: (session:
   });
 }
 
+export const plannedOf = (call: Call) => findPlanned(call.path, call.values.feature);
+
+/** A verb that is one piece of work under the lock. */
+export const inSession =
+  (work: (call: Call, session: Session) => Outcome): Run =>
+  (call) =>
+    withSession(call, plannedOf(call), (session) => work(call, session));
+
+/** Repeats `attempt` whenever the run's state has changed, until it has an answer. It must have one by the deadline. */
+export async function untilAnswered(
+  call: Call,
+  planned: Planned,
+  attempt: (session: Session) => Outcome | undefined,
+  deadline = Infinity,
+): Promise<Outcome> {
+  const stamp = () => statOf(statePathOf(planned.feature.runs))?.mtimeMs;
+  for (;;) {
+    const seen = stamp();
+    const answer = await withSession(call, planned, attempt);
+    if (answer) return answer;
+    const until = Math.min(deadline, Date.now() + RECHECK_MS);
+    while (Date.now() < until && stamp() === seen) await sleep(POLL_MS);
+  }
+}
+
 export function requirePlan(call: Call): Planned & { schedule: Schedule } {
-  const { schedule, ...rest } = findPlanned(call.path, call.values.feature);
+  const { schedule, ...rest } = plannedOf(call);
   if (schedule) return { ...rest, schedule };
   // A missing task list is the deeper fault, and has another fix.
   loadTasks(rest.feature);
-  throw new Refusal({
-    code: 'no-plan',
-    file: shown(rest.planPath),
-    message: 'There is no plan yet.',
-    fix: `Make one: ${call.command('plan')}`,
-  });
+  const fix = `Make one: ${call.command('plan')}`;
+  throw new Refusal({ code: 'no-plan', file: shown(rest.planPath), message: 'There is no plan yet.', fix });
 }
 
 /** The tasks that arguments name: ids and ranges, which may be joined by commas. */
@@ -198,3 +219,5 @@ export function tasksNamed(words: string[], { tasks, index, file }: TaskList): T
     })),
   );
 }
+
+export const idsNamed = (words: string[], { list }: Session) => tasksNamed(words, list).map(({ id }) => id);

@@ -11,6 +11,12 @@ import type { Run } from './verb.ts';
 
 const ALWAYS_SHOWN = ['workers', 'max_tasks_per_worker', 'round_overhead', 'ordering'];
 
+const spelt = (value: unknown) => shorten(JSON.stringify(value ?? null), 100);
+const settingRow = ({ key, value, source }: ReturnType<typeof settingsInForce>[number]) =>
+  `${key}: ${spelt(value)} (${source})`;
+const checkRow = ({ name, state, detail, fix }: Check) =>
+  `  ${state.padEnd(8)}${name.padEnd(9)}${detail}${fix ? `\n${' '.repeat(19)}${fix}` : ''}`;
+
 export const status: Run = async (call) => {
   const problems: Check[] = [];
   const attempt = async <Value>(name: string, work: () => Value) => {
@@ -32,10 +38,8 @@ export const status: Run = async (call) => {
   const checks = all.filter(({ detail }, at) => all.findIndex((other) => other.detail === detail) === at);
   const healthy = checks.every((check) => check.state !== 'problem');
   const verbose = call.switches.has('verbose');
-  const spelt = ({ value }: { value: unknown }) => shorten(JSON.stringify(value ?? null), 100);
-  const changed = (settings ?? [])
-    .filter(({ source }) => source !== 'default')
-    .map((each) => `${each.key} ${spelt(each)}`);
+  const changed =
+    settings?.flatMap(({ key, value, source }) => (source === 'default' ? [] : `${key} ${spelt(value)}`)) ?? [];
   return {
     exitCode: healthy ? EXIT.fine : EXIT.blocked,
     lines: [
@@ -45,21 +49,8 @@ export const status: Run = async (call) => {
         `${planned.feature.name} has no tasks.md yet.\nNext: ${agentCommand(root, 'speckit.tasks')}`,
       planned && '',
       `${healthy ? 'Installation: healthy.' : 'Installation: needs attention.'}${changed.length > 0 && !verbose ? ` Settings: ${some(changed, 6)}.` : ''}`,
-      ...checks
-        .filter(({ state }) => verbose || state !== 'ok')
-        .map(
-          ({ name, state, detail, fix }) =>
-            `  ${state.padEnd(8)}${name.padEnd(9)}${detail}${fix ? `\n${' '.repeat(19)}${fix}` : ''}`,
-        ),
-      ...(verbose && settings
-        ? [
-            'Settings:',
-            ...someLines(
-              settings.map((each) => `${each.key}: ${spelt(each)} (${each.source})`),
-              40,
-            ),
-          ]
-        : []),
+      ...checks.filter(({ state }) => verbose || state !== 'ok').map(checkRow),
+      ...(verbose && settings ? ['Settings:', ...someLines(settings.map(settingRow), 40)] : []),
     ],
     json: {
       status: healthy ? 'healthy' : 'problems',

@@ -4,7 +4,8 @@ import { statOf } from '../host/files.ts';
 import { shorten } from '../render/escape.ts';
 import { MAX_NOTE } from '../run/report.ts';
 import type { Report } from '../run/state.ts';
-import { fromRoot, type Session, tasksNamed } from './session.ts';
+import { idsNamed, type Session } from './session.ts';
+import { fromRoot } from './surroundings.ts';
 import type { Call } from './verb.ts';
 
 /** Paths as a lane gives them, from the project root or from the folder that it is in, with or without commas. */
@@ -24,7 +25,7 @@ export function pathsGiven({ feature }: Session, words: string[] = []): string[]
 }
 
 /** The reason for each task after `--no-change` or `--failed`. Reasons may follow their tasks, or all lead them. */
-function reasonsByTask({ sequence }: Call, { list }: Session, all: string[]): Map<string, string> {
+function reasonsByTask({ sequence }: Call, session: Session, all: string[]): Map<string, string> {
   const groups: string[][] = [[]];
   let leading = 0;
   for (const [flag, value] of sequence) {
@@ -35,7 +36,7 @@ function reasonsByTask({ sequence }: Call, { list }: Session, all: string[]): Ma
   // Where reasons follow their tasks, one that comes before them all is about something else.
   const reasons = groups.at(-1)!.length === 0 ? all.slice(leading) : all;
   const reasonAt = (at: number) => (groups[1]?.length ? (reasons[at] ?? reasons.at(-1)!) : reasons.join('; '));
-  return new Map(groups.flatMap((words, at) => tasksNamed(words, list).map(({ id }) => [id, reasonAt(at)] as const)));
+  return new Map(groups.flatMap((words, at) => idsNamed(words, session).map((id) => [id, reasonAt(at)] as const)));
 }
 
 /** The report in the flags of `step`, if they hold one. */
@@ -43,18 +44,16 @@ export function reportGiven(call: Call, session: Session): Report | undefined {
   const { lists, values } = call;
   if (!lists.done && !lists.failed && !lists['no-change'] && !lists.touched && !call.switches.has('mended'))
     return undefined;
-  const idsOf = (flag: string) => tasksNamed(lists[flag] ?? [], session.list).map(({ id }) => id);
   const reasons = call.sequence.flatMap(([flag, value]) => (flag === 'reason' ? shorten(value, MAX_NOTE) : []));
   const reason = reasons.join('; ');
   const why = reasonsByTask(call, session, reasons);
   if (lists['no-change'] && !reason) throw misuse('--no-change needs a reason.', "Add --reason 'why'.");
-  const failed = idsOf('failed');
+  const failed = idsNamed(lists.failed ?? [], session);
+  const unfailed = (flag: string) => idsNamed(lists[flag] ?? [], session).filter((id) => !failed.includes(id));
   return {
     via: 'step',
-    done: idsOf('done').filter((id) => !failed.includes(id)),
-    no_change: Object.fromEntries(
-      idsOf('no-change').flatMap((id) => (failed.includes(id) ? [] : [[id, why.get(id)!]])),
-    ),
+    done: unfailed('done'),
+    no_change: Object.fromEntries(unfailed('no-change').map((id) => [id, why.get(id)!])),
     failed: Object.fromEntries(failed.map((id) => [id, why.get(id) || 'no reason given'])),
     touched: pathsGiven(session, lists.touched),
     reason,

@@ -6,9 +6,8 @@ import { laneWith } from '../run/state.ts';
 import { claimAnswer, dismissed, stepAnswer } from '../words/step.ts';
 import { findLane } from './find-lane.ts';
 import { requireRunnable } from './rules.ts';
-import { fromRoot, type Session, withSession } from './session.ts';
+import { type Session, untilAnswered, withSession } from './session.ts';
 import { pathsGiven, reportGiven } from './step-report.ts';
-import { untilAnswered, voiceOf } from './surroundings.ts';
 import type { Call, Run } from './verb.ts';
 
 export const step: Run = async (call) => {
@@ -27,18 +26,16 @@ export const step: Run = async (call) => {
     if (!result) return dismissed(id);
     receipted ??= result;
     if (result.isWaiting && !isOutOfTime && receipted.returned.length === 0) return undefined;
-    return stepAnswer(voiceOf(call, planned), session, laneWith(session.state, id)!, receipted);
+    return stepAnswer(session.voice, session, laneWith(session.state, id)!, receipted);
   };
-  return untilAnswered(planned.feature, () => withSession(call, planned, attempt), deadline);
+  return untilAnswered(call, planned, attempt, deadline);
 };
 
 function saidIn(call: Call, session: Session): Partial<StepCommand> {
   const { values, lists, switches } = call;
-  const given = reportGiven(call, session);
   requireRunnable(lists.checks?.map((run) => ({ run })) ?? []);
   return {
-    report: given && { ...given, touched: given.touched.filter((path) => !session.isOurs(path)) },
-    listEdited: given?.touched.includes(fromRoot(session.feature, session.feature.tasks)),
+    report: reportGiven(call, session),
     mended: switches.has('mended'),
     news: values.tell && shorten(values.tell, 1500),
     tried: values.checked && shorten(values.checked, 600),

@@ -1,24 +1,21 @@
 import { lstatSync, readdirSync, readFileSync } from 'node:fs';
-import { isAbsolute, join, relative, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { isAbsolute, join, posix, relative, resolve } from 'node:path';
 import { agentLimits } from '../host/agent-limits.ts';
 import { readIfThere, slashed, statOf } from '../host/files.ts';
 import type { Planned } from '../host/plan-files.ts';
-import { agentCommand, type Feature, statePathOf } from '../host/project.ts';
+import { agentCommand, type Feature } from '../host/project.ts';
 import { interfacesPathOf } from '../host/settings-files.ts';
-import type { ReportFiles } from '../run/flight.ts';
-import { openLanes } from '../run/state.ts';
+import type { RunFiles } from '../run/turn.ts';
 import type { Voice } from '../words/voice.ts';
-import { fromRoot, type Session } from './session.ts';
 import type { Call } from './verb.ts';
 
-/** The files through which lanes and the loop speak: documents, briefs, reports and the state. */
+/** The files through which lanes and the loop speak: documents, briefs and reports. */
 
 const DOCUMENTS = ['spec.md', 'plan.md', 'data-model.md', 'contracts', 'research.md', 'quickstart.md'];
 const MOST_IN_FOLDER = 12;
-const POLL_MS = 100;
-/** A file may come free, or the checks' process vanish, without any change of state. */
-const RECHECK_MS = 5000;
+const PLAN_OUTPUT = /(?:^|\/)schedule(?:\.(?:md|json|html|deps\.yml)|-(?:gantt|dag)[\d-]*\.\w+)$/;
+
+export const fromRoot = ({ root }: Feature, path: string) => slashed(relative(root, path));
 
 /** The examples in Spec Kit's unfilled template would pass for rules. */
 const isBlankConstitution = (path: string) =>
@@ -52,8 +49,7 @@ export function voiceOf(call: Call, { feature, planPath }: Planned): Voice {
     agentCommand: (name) => agentCommand(root, name),
     root: slashed(root),
     tasksPath: fromRoot(feature, feature.tasks),
-    wait: agentLimits(root).wait,
-    waitingNote: agentLimits(root).waitingNote,
+    ...agentLimits(root),
     documents: () => documentsOf(feature),
     interfaces: () => readIfThere(interfacesPathOf(feature)),
     read: (path) => textOf(join(root, path)),
@@ -66,32 +62,21 @@ export function voiceOf(call: Call, { feature, planPath }: Planned): Voice {
   };
 }
 
-export function reportFilesOf({ feature, state, isOurs }: Session): ReportFiles {
-  const reports = openLanes(state).flatMap(({ id, report_path }) => {
-    const path = join(feature.root, report_path);
-    const text = textOf(path);
-    return text === undefined ? [] : [[id, { text, at: statOf(path)!.mtime.toISOString() }]];
-  });
+export function runFilesOf({ feature, planPath }: Planned): RunFiles {
+  const tasks = fromRoot(feature, feature.tasks);
   return {
-    byLane: Object.fromEntries(reports),
     root: feature.root,
-    tasksPath: fromRoot(feature, feature.tasks),
-    isOurs,
+    tasks,
+    plan: fromRoot(feature, planPath),
+    runs: fromRoot(feature, feature.runs),
+    isOurs: (path) =>
+      path === tasks ||
+      /^\.specify\/(?:schedule|workflows)\/runs\//.test(path) ||
+      (PLAN_OUTPUT.test(path) && posix.dirname(path) === posix.dirname(tasks)),
+    reportOf({ report_path }) {
+      const path = join(feature.root, report_path);
+      const text = textOf(path);
+      return text === undefined ? undefined : { text, at: statOf(path)!.mtime.toISOString() };
+    },
   };
-}
-
-/** Repeats `attempt` whenever the run's state has changed, until it has an answer. It must have one by the deadline. */
-export async function untilAnswered<Answer>(
-  feature: Feature,
-  attempt: () => Promise<Answer | undefined>,
-  deadline = Infinity,
-): Promise<Answer> {
-  const stamp = () => statOf(statePathOf(feature.runs))?.mtimeMs;
-  for (;;) {
-    const seen = stamp();
-    const answer = await attempt();
-    if (answer) return answer;
-    const until = Math.min(deadline, Date.now() + RECHECK_MS);
-    while (Date.now() < until && stamp() === seen) await sleep(POLL_MS);
-  }
 }

@@ -4,7 +4,7 @@ import type { Result } from '../run/handle.ts';
 import type { Scene } from '../run/scene.ts';
 import { expectedFailures } from '../run/standing.ts';
 import { some, someLines } from '../wording.ts';
-import { resumeLines } from './flight.ts';
+import { laneLines, resumeLines } from './flight.ts';
 import { gateStep } from './gate.ts';
 import { givenUpLines, noticeLines, noticesOf, UNCHECKED } from './notices.ts';
 import type { Outcome, Voice } from './voice.ts';
@@ -19,44 +19,33 @@ export function collected(
   const { state, live } = scene;
   const { round, lanes, reported, flight, overlaps } = result;
   const accepted = lanes.flatMap(({ done }) => done);
-  const [written, ticked] = [true, false].map((waits) =>
-    accepted.filter((id) => state.written.includes(id) === waits),
-  ) as [string[], string[]];
+  const written = accepted.filter((id) => state.written.includes(id));
+  const ticked = accepted.filter((id) => !written.includes(id));
   const rejected = lanes.flatMap(({ agent_id, rejected: ids }) =>
     ids.flatMap((id) => {
       const { kind, reason, files } = state.setbacks[id] ?? {};
       return kind ? [{ id, agent_id, kind, reason: reason!, files }] : [];
     }),
   );
-  const notes = reported.filter(
-    ({ lane, report }) => report.note && rejected.some(({ agent_id }) => agent_id === lane.agent_id),
+  const failures = rejected.map(
+    ({ id, agent_id, kind, reason }) =>
+      `${id} (${agent_id})${kind === 'failed' ? ' FAILED' : ''}: ${shorten(reason, 240)}`,
   );
+  const notes = reported
+    .filter(({ lane, report }) => report.note && rejected.some(({ agent_id }) => agent_id === lane.agent_id))
+    .map(({ lane, report }) => `${lane.agent_id} noted: ${report.note}`);
   const silent = flight.lanes.filter((each) => !each.reported);
   const notices = noticesOf(voice, result.questions, scene);
   const isOver = state.round === null;
   const isSound = isOver && rejected.length + notices.length === 0;
-  const causes = rejected
-    .filter(({ kind }) => kind !== 'interrupted')
-    .map(({ id }) => id)
-    .slice(0, 10);
+  const causes = rejected.flatMap(({ id, kind }) => (kind === 'interrupted' ? [] : id)).slice(0, 10);
   const gone = flight.others.filter((path) => scene.tree!.now(path) === null);
-  const silentRow = ({ lane, tasks, changed }: (typeof silent)[number]) => {
-    const changes = changed && lane.hand.length > 0 ? `: changed ${some(changed, 4) || 'none of its files'}` : '';
-    const isGarbled = voice.read(lane.report_path) !== undefined;
-    const file = isGarbled
-      ? `; ${lane.report_path} has no "DONE:" or "FAILED:" line in UTF-8, so have it written again`
-      : `; expected at ${lane.report_path}`;
-    return `${lane.agent_id} (${some(tasks, 6, ' ') || lane.status})${changes}${round.handovers && !isGarbled ? '' : file}`;
-  };
+  const awaited = silent.map(({ lane }) => lane);
   const silentLines = [
     'No report yet:',
-    ...someLines(silent.map(silentRow), 8),
-    `Next: if it is still running, wait and collect again. If it is gone, give its tasks back for a retry: ${voice.command('release', ...silent.map(({ lane }) => lane.agent_id))}`,
-    ...resumeLines(
-      voice,
-      silent.map(({ lane }) => lane),
-      round.handovers,
-    ),
+    ...laneLines(voice, silent),
+    `Next: if it is still running, wait and collect again. If it is gone, give its tasks back for a retry: ${voice.command('release', ...awaited.map(({ agent_id }) => agent_id))}`,
+    ...resumeLines(voice, awaited, round.handovers),
   ];
   const choices = [
     'The round does not advance. The choices:',
@@ -78,17 +67,8 @@ export function collected(
         `Ticked in tasks.md during the round, by no report: ${some(result.tickedOutside)}`,
       state.final_check !== null && `The whole was checked: ${state.final_check}`,
       rejected.length > 0 && 'Not ticked:',
-      ...someLines(
-        rejected.map(
-          ({ id, agent_id, kind, reason }) =>
-            `${id} (${agent_id})${kind === 'failed' ? ' FAILED' : ''}: ${shorten(reason, 240)}`,
-        ),
-        12,
-      ),
-      ...someLines(
-        notes.map(({ lane, report }) => `${lane.agent_id} noted: ${report.note}`),
-        4,
-      ),
+      ...someLines(failures, 12),
+      ...someLines(notes, 4),
       ...(silent.length > 0 ? silentLines : []),
       notices.length > 0 && 'A decision is needed. Ask the user:',
       ...noticeLines(notices),

@@ -23,17 +23,28 @@ export const laneJson = (voice: Voice, lane: Lane) => ({
   report_path: lane.report_path,
 });
 
-export function flightLines({ lanes, others }: Flight): string[] {
-  const rows = lanes.map(({ lane, reported: said, changed }) => {
+/** A row for each of some lanes. */
+export function laneLines(voice: Voice, lanes: Flight['lanes']): string[] {
+  const rows = lanes.map(({ lane, tasks, reported: said, changed }) => {
     const failures = said?.failed.length ? `, FAILED ${some(said.failed, 6, ' ')}` : '';
     const news = said
       ? `reported DONE ${some(said.done, 6, ' ') || '-'}${failures}`
       : (SILENCES[lane.status] ?? 'no report');
     const changes = changed && lane.hand.length > 0 ? `; changed ${some(changed, 4) || 'nothing'}` : '';
-    return `${lane.agent_id}${lane.hand.length > 0 ? ` (${some(inHand(lane), 6, ' ')})` : ''}: ${news}${changes}`;
+    const isGarbled = !said && voice.read(lane.report_path) !== undefined;
+    const file = isGarbled
+      ? `; ${lane.report_path} has no "DONE:" or "FAILED:" line in UTF-8, so have it written again`
+      : '';
+    const ids = some(lane.hand.length > 0 ? inHand(lane) : tasks, 6, ' ');
+    return `${lane.agent_id}${ids && ` (${ids})`}: ${news}${changes}${file}`;
   });
-  return [...someLines(rows, 16), ...(others.length > 0 ? [`  Other changes: ${some(others, 8)}`] : [])];
+  return someLines(rows, 16);
 }
+
+export const flightLines = (voice: Voice, { lanes, others }: Flight) => [
+  ...laneLines(voice, lanes),
+  others.length > 0 && `  Other changes: ${some(others, 8)}`,
+];
 
 /** How to go on when a lane is gone. One that takes steps resumes where it was, at the cost of one launch. */
 export const resumeLines = (voice: Voice, silent: Lane[], handovers: boolean) =>
@@ -49,7 +60,7 @@ export function inFlight(voice: Voice, { state }: Scene, flight: Flight): Outcom
   return {
     lines: [
       `Round ${number} of ${total} is in flight since ${started_at}. Launch nothing now.`,
-      ...flightLines(flight),
+      ...flightLines(voice, flight),
       state.checking !== null && '  The checks are running.',
       base === null && UNCHECKED,
       silent.length > 0 && `If the subagents are still running, wait for them, then run: ${voice.command('collect')}`,

@@ -1,10 +1,9 @@
 import { EXIT } from '../diagnostic.ts';
 import { shorten } from '../render/escape.ts';
-import { isOpenFailure, keyOf } from '../run/checks.ts';
 import { checksOf, type Scene } from '../run/scene.ts';
 import { expectedFailures } from '../run/standing.ts';
 import { some, someLines } from '../wording.ts';
-import { noticeLines, noticesOf } from './notices.ts';
+import { checksNotice, failedChecks, noticeLines } from './notices.ts';
 import { checkLabel, type Outcome, type Voice } from './voice.ts';
 
 function expectedLines({ graph, live }: Scene): string[] {
@@ -15,10 +14,12 @@ function expectedLines({ graph, live }: Scene): string[] {
   return ['These tests were written first and are expected to fail:', ...someLines(lines, 20)];
 }
 
+const scriptTests = (scene: Scene) => checksOf(scene).length > 0 && !scene.rules.byHand;
+
 /** The lines that lead the orchestrator through the gate. */
 export function gateStep(voice: Voice, scene: Scene): string[] {
   const { rules, state } = scene;
-  if (checksOf(scene).length > 0 && !rules.byHand)
+  if (scriptTests(scene))
     return state.gate?.status === 'passed'
       ? [`The checks passed. Next: ${voice.command('next')}`]
       : [...expectedLines(scene), `Next: this runs the checks, and goes on if they pass: ${voice.command('next')}`];
@@ -46,35 +47,26 @@ export const gateDue = (voice: Voice, scene: Scene): Outcome => ({
 });
 
 export function gateFailed(voice: Voice, scene: Scene): Outcome {
-  const { gate, checked, last_round: round } = scene.state;
+  const { gate, tries, last_round: round } = scene.state;
   const expected = expectedFailures(scene.graph, scene.live);
-  const byAgent = gate?.status === 'failed' && gate.vouched !== undefined;
-  const failed = byAgent
-    ? []
-    : checksOf(scene).filter((check) =>
-        checked?.results.some((result) => result.key === keyOf(check) && isOpenFailure(result)),
-      );
-  const reason = byAgent ? gate.note : `${some(failed.map(checkLabel))} failed`;
-  const notices = byAgent ? [] : noticesOf(voice, [{ kind: 'checks', results: checked!.results }], scene);
-  const next = voice.command('gate', ...(checksOf(scene).length > 0 && !scene.rules.byHand ? [] : ['--pass']));
-  // An exit code cannot tell expected failures from others, so someone must read the output.
-  const advice = byAgent
-    ? [`Next: mend the cause and, once the tests pass, run: ${next}`]
-    : expected.length > 0
-      ? [
-          ...expectedLines(scene),
-          `Next: compare the output with that list. If nothing else fails, the round is sound: ${voice.command('gate', '--pass')}`,
-        ]
-      : [
-          scene.state.tries > 0
-            ? 'Next: put these choices to the user, with your advice.'
-            : 'Next: mend it if the cause is in this feature. Otherwise, or after two tries, ask the user.',
-        ];
-  return {
+  const next = voice.command('gate', ...(scriptTests(scene) ? [] : ['--pass']));
+  const failed = (reason: string, output: string | null, lines: string[]) => ({
     exitCode: EXIT.blocked,
-    lines: [`The gate failed: ${reason}. The run is held.`, ...noticeLines(notices), ...advice],
-    json: { status: 'failed', round, reason, output: notices[0]?.output ?? null, expected_failures: expected, next },
-  };
+    lines: [`The gate failed: ${reason}. The run is held.`, ...lines],
+    json: { status: 'failed', round, reason, output, expected_failures: expected, next },
+  });
+  if (gate?.status === 'failed' && gate.vouched !== undefined)
+    return failed(gate.note, null, [`Next: mend the cause and, once the tests pass, run: ${next}`]);
+  // An exit code cannot tell expected failures from others, so someone must read the output.
+  const compare = `Next: compare the output with that list. If nothing else fails, the round is sound: ${voice.command('gate', '--pass')}`;
+  const mend =
+    tries > 0
+      ? 'Next: put these choices to the user, with your advice.'
+      : 'Next: mend it if the cause is in this feature. Otherwise, or after two tries, ask the user.';
+  const advice = expected.length > 0 ? [...expectedLines(scene), compare] : [mend];
+  const notice = checksNotice(voice, scene);
+  const labels = failedChecks(scene).map(({ check }) => checkLabel(check));
+  return failed(`${some(labels)} failed`, notice.output!, [...noticeLines([notice]), ...advice]);
 }
 
 /** `tested` are the tasks that were accepted since the gate last passed. */

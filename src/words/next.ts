@@ -1,6 +1,6 @@
 import { EXIT } from '../diagnostic.ts';
-import type { Decision } from '../run/decide.ts';
-import { isSolo, type PlannedScene } from '../run/scene.ts';
+import { type Decision, obstaclesIn } from '../run/decide.ts';
+import { isSolo, type Scene } from '../run/scene.ts';
 import type { Lane } from '../run/state.ts';
 import { count, some } from '../wording.ts';
 import { laneJson } from './flight.ts';
@@ -10,7 +10,7 @@ import type { Outcome, Voice } from './voice.ts';
 
 /** What `next` says of a round that it begins, and of a run that is held. */
 
-export function launched(voice: Voice, scene: PlannedScene): Outcome {
+export function launched(voice: Voice, scene: Scene): Outcome {
   const { number, total, lanes, base } = scene.state.round!;
   const modelOf = ({ model, provider }: Lane) => (model ? ` [model: ${model}${provider ? `, ${provider}` : ''}]` : '');
   // With very many lanes their command is given once, to stay within what agents' shells show.
@@ -45,13 +45,9 @@ export const blocked = (reason: string, headline: string, lines: Outcome['lines'
   json: { ...facts, status: 'blocked', reason, message: [headline, ...lines].filter(Boolean).join('\n') },
 });
 
-export function held(
-  voice: Voice,
-  scene: PlannedScene,
-  { reason, questions }: Decision & { status: 'blocked' },
-): Outcome {
+export function held(voice: Voice, scene: Scene, { reason, questions }: Decision & { status: 'blocked' }): Outcome {
   const { state } = scene;
-  const obstacles = questions.flatMap((question) => (question.kind === 'obstacle' ? [question.obstacle] : []));
+  const obstacles = obstaclesIn(questions);
   const open = questions.filter(
     (question) => question.kind !== 'obstacle' || !state.skipped[question.obstacle.id]?.unblock,
   );

@@ -1,10 +1,10 @@
 import { EXIT } from '../diagnostic.ts';
 import type { Receipted } from '../run/commands/step.ts';
 import { checksOf, isPlanned, isSolo, keepsLanes, type Scene } from '../run/scene.ts';
-import { inHand, type Lane } from '../run/state.ts';
+import { inHand, isAtWork, type Lane } from '../run/state.ts';
 import { some } from '../wording.ts';
 import { fenced, handText, wholeText } from './brief.ts';
-import { lossText, noticesOf } from './notices.ts';
+import { lossText, overlapText } from './notices.ts';
 import type { Outcome, Voice } from './voice.ts';
 
 /** What `step` tells a lane. */
@@ -23,7 +23,7 @@ const triesTheWhole = ({ state }: Scene, lane: Lane) => state.round!.checker ===
 /** An agent that works alone has had no worksheet on which to name the checks. */
 const namesChecks = (scene: Scene) => isSolo(scene) && keepsLanes(scene) && checksOf(scene).length === 0;
 
-function reportLines(step: string, scene: Scene, lane: Lane): string[] {
+function reportLines(step: string, scene: Scene, lane: Lane) {
   if (lane.status === 'mending')
     return [
       `  ${step} --mended --touched FILE…`,
@@ -39,15 +39,12 @@ function reportLines(step: string, scene: Scene, lane: Lane): string[] {
   return [
     `  ${step} --done ${inHand(lane).join(',')} --touched FILE…${last}`,
     "After --touched, list every file that you created, changed or deleted. For a task that needed no change, give --no-change ID --reason 'why' instead; for one that failed, --failed ID --reason 'why'.",
-    ...(namesChecks(scene)
-      ? [
-          "After --checks, give the project's own commands for lint, types, build and tests, as its scripts and CI files have them. The script runs them, and sends you what fails.",
-        ]
-      : []),
+    namesChecks(scene) &&
+      "After --checks, give the project's own commands for lint, types, build and tests, as its scripts and CI files have them. The script runs them, and sends you what fails.",
   ];
 }
 
-function stopLines(voice: Voice, scene: Scene, lane: Lane): string[] {
+function stopLines(voice: Voice, scene: Scene, lane: Lane) {
   if (triesTheWhole(scene, lane))
     return [
       'STOP: every task is built, and you are the last at work.',
@@ -63,20 +60,22 @@ function stopLines(voice: Voice, scene: Scene, lane: Lane): string[] {
         : 'nothing is left for you';
   return [
     `STOP: ${why}. Run no more checks. End now, with one line of under 20 words: the script has the record.`,
-    ...(isSolo(scene)
-      ? [`If you were not launched for this, but ran \`next\` yourself, go on with: ${voice.command('collect')}`]
-      : []),
+    isSolo(scene) &&
+      `If you were not launched for this, but ran \`next\` yourself, go on with: ${voice.command('collect')}`,
   ];
 }
 
-function bodyOf(voice: Voice, scene: Scene, lane: Lane, { refused }: Receipted): string[] {
+function bodyOf(voice: Voice, scene: Scene, lane: Lane, { refused }: Receipted) {
   const step = voice.laneCommand('step', lane.id);
-  const isAtWork = lane.status === 'working' || lane.status === 'mending';
+  if (lane.status === 'disputed')
+    return [
+      'STOP: a person must look at that, so your step is not ticked. Change nothing more. End now, and say what you changed there.',
+    ];
   if (refused.length > 0)
     return [
       lane.status === 'mending' ? 'NOT ACCEPTED:' : 'NOT TICKED:',
       ...refused.map(({ id, reason, mend }) => `  ${id}: ${reason}. ${mend}`),
-      ...(isAtWork ? ['Mend that, then report again:', ...reportLines(step, scene, lane)] : [`Next: ${step}`]),
+      ...(isAtWork(lane) ? ['Mend that, then report again:', ...reportLines(step, scene, lane)] : [`Next: ${step}`]),
     ];
   if (lane.status === 'idle') {
     const what = scene.state.checking
@@ -90,9 +89,7 @@ function bodyOf(voice: Voice, scene: Scene, lane: Lane, { refused }: Receipted):
     return [
       'MEND: put this right, at its cause. Never weaken, skip or delete a test to pass.',
       ...scene.state.mends.filter((mend) => mend.lane === lane.id).map(({ text }) => fenced(text.trimEnd())),
-      ...(isSolo(scene)
-        ? []
-        : [`Before you change a file that another subagent wrote, ask for it: ${step} --claim FILE`]),
+      !isSolo(scene) && `Before you change a file that another subagent wrote, ask for it: ${step} --claim FILE`,
       `If you need a check's log and may not read it, this prints its end: ${voice.command('more', 'check-N')}`,
       'You may run a single test file, but not the whole suite: the script does that next. Report in the same message as your edits:',
       ...reportLines(step, scene, lane),
@@ -102,9 +99,7 @@ function bodyOf(voice: Voice, scene: Scene, lane: Lane, { refused }: Receipted):
     `WORK: do ${some(inHand(lane), 50, ' ')}, and no other task.`,
     isPlanned(scene) ? handText(voice, scene, lane) : '',
     '',
-    ...(triesTheWhole(scene, lane) && !namesChecks(scene)
-      ? ['This is the last step of all.', wholeText(voice, scene)]
-      : []),
+    triesTheWhole(scene, lane) && !namesChecks(scene) && `This is the last step of all.\n${wholeText(voice, scene)}`,
     'Then report:',
     ...reportLines(step, scene, lane),
   ];
@@ -114,20 +109,9 @@ export function stepAnswer(voice: Voice, scene: Scene, lane: Lane, receipted: Re
   const { state } = scene;
   const { accepted, refused, returned } = receipted;
   const status = STATUSES[lane.status] ?? 'stop';
-  const overlaps =
-    lane.status === 'disputed' ? state.round!.overlaps.filter(({ lanes }) => lanes.includes(lane.agent_id)) : [];
-  const disputes = noticesOf(
-    voice,
-    overlaps.map((overlap) => ({ kind: 'overlap', overlap })),
-    scene,
-  ).map(({ text }) => text);
-  const text =
-    lane.status === 'disputed'
-      ? [
-          ...disputes,
-          'STOP: a person must look at that, so your step is not ticked. Change nothing more. End now, and say what you changed there.',
-        ]
-      : bodyOf(voice, scene, lane, receipted);
+  const met = state.round!.overlaps.filter(({ lanes }) => lane.status === 'disputed' && lanes.includes(lane.agent_id));
+  const disputes = met.map(overlapText);
+  const text = [...disputes, ...bodyOf(voice, scene, lane, receipted)].filter((line) => line !== false);
   const written = accepted.filter((id) => state.written.includes(id));
   const ticked = accepted.filter((id) => !written.includes(id));
   return {
@@ -155,7 +139,7 @@ export function stepAnswer(voice: Voice, scene: Scene, lane: Lane, receipted: Re
 
 /** `taken` are the files that the lane cannot have. */
 export function claimAnswer(lane: Lane, taken: string[]): Outcome {
-  const status = lane.status === 'idle' ? 'wait' : (STATUSES[lane.status] ?? 'wait');
+  const status = STATUSES[lane.status] ?? 'wait';
   const json = { status, tasks: inHand(lane), granted: taken.length === 0, taken };
   if (taken.length === 0)
     return { lines: ['Granted until you report this step. List them under --touched then.'], json };

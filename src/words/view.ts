@@ -1,14 +1,27 @@
 import type { Notice, RunView } from '../plan/run-view.ts';
-import { isOpenFailure } from '../run/checks.ts';
-import { type Decision, decide, doubtQuestions, type Question, tickedDespiteFailure } from '../run/decide.ts';
+import {
+  type Decision,
+  decide,
+  doubtQuestions,
+  obstaclesIn,
+  type Question,
+  tickedDespiteFailure,
+} from '../run/decide.ts';
 import { checksOf, type PlannedScene, type Scene } from '../run/scene.ts';
 import { staleTasks, standingsOf } from '../run/standing.ts';
 import { upcoming } from '../run/upcoming.ts';
 import { count, some } from '../wording.ts';
-import { HEADLINES, noticesOf, staleNotices } from './notices.ts';
-import type { Voice } from './voice.ts';
-
-type Commands = Pick<Voice, 'command'>;
+import {
+  type Choice,
+  type Commands,
+  checksNotice,
+  failedChecks,
+  HEADLINES,
+  notice,
+  noticesOf,
+  obstacleNotice,
+  staleNotices,
+} from './notices.ts';
 
 function summary(decision: Decision, { state, live }: Scene): Pick<RunView, 'state' | 'headline'> {
   if (decision.status === 'blocked') {
@@ -31,60 +44,36 @@ function summary(decision: Decision, { state, live }: Scene): Pick<RunView, 'sta
 /** What holds nothing up yet, but will: failures that are to be retried, skips, and checks that are being mended. */
 function warnings(voice: Commands, scene: PlannedScene, asked: Question[]): Notice[] {
   const { state, live } = scene;
-  const isAsked = (id: string) => asked.some((question) => question.kind === 'obstacle' && question.obstacle.id === id);
-  const obstacles = upcoming(scene).obstacles.filter(({ id, why }) => why !== 'manual' && !isAsked(id));
-  const failed = Object.entries(state.setbacks).filter(
-    ([id, { failures }]) =>
-      failures > 0 &&
-      live.get(id)?.done === false &&
-      !state.skipped[id] &&
-      !isAsked(id) &&
-      !obstacles.some((each) => each.id === id),
-  );
-  const retries = failed.map(([id, { reason }]): Notice => {
-    const choices = [
-      { label: 'try it again', command: voice.command('next') },
-      { label: 'done by hand', command: voice.command('mark', id) },
-      { label: 'skip it', command: voice.command('release', '--skip', id) },
+  const askedIds = obstaclesIn(asked).map(({ id }) => id);
+  const obstacles = upcoming(scene).obstacles.filter(({ id, why }) => why !== 'manual' && !askedIds.includes(id));
+  const told = new Set([...askedIds, ...obstacles.map(({ id }) => id), ...Object.keys(state.skipped)]);
+  const retries = Object.entries(state.setbacks).flatMap(([id, { failures, reason }]) => {
+    if (failures === 0 || live.get(id)?.done !== false || told.has(id)) return [];
+    const text = `${id} failed: ${reason}. The next round tries it again.`;
+    const choices: Choice[] = [
+      ['try it again', 'next'],
+      ['done by hand', 'mark', id],
+      ['skip it', 'release', '--skip', id],
     ];
-    return {
-      text: `${id} failed: ${reason}. The next round tries it again.`,
-      tasks: [id],
-      choices: state.round ? [] : choices,
-    };
+    return notice(voice, text, [id], ...(state.round ? [] : choices));
   });
-  const results = state.checked?.results ?? [];
-  const isMending = state.mends.length > 0 && results.some(isOpenFailure);
-  const mending = isMending
-    ? noticesOf(voice, [{ kind: 'checks', results }], scene).map((notice) => ({ ...notice, choices: [] }))
-    : [];
-  const overruled = [...new Set(results.flatMap(({ overruled: reason }) => reason ?? []))];
+  const isMending = state.mends.length > 0 && failedChecks(scene).length > 0;
+  const overruled = new Set(state.checked?.results.flatMap(({ overruled: reason }) => reason ?? []));
   return [
-    ...noticesOf(
-      voice,
-      obstacles.map((obstacle) => ({ kind: 'obstacle', obstacle })),
-      scene,
-    ),
+    ...obstacles.map((obstacle) => obstacleNotice(voice, obstacle, scene)),
     ...retries,
-    ...mending,
-    ...overruled.map((reason) => ({ text: `Failed checks were overruled: ${reason}`, tasks: [], choices: [] })),
+    ...(isMending ? [{ ...checksNotice(voice, scene), choices: [] }] : []),
+    ...[...overruled].map((reason) => notice(voice, `Failed checks were overruled: ${reason}`, [])),
   ];
 }
 
 /** Where a planned run stands, for `status` and the page. `outdated` is why the plan no longer fits, if it does not. */
-export function viewOf(
-  voice: Commands,
-  scene: PlannedScene,
-  outdated: string | undefined,
-): RunView & { decision: Decision } {
+export function viewOf(voice: Commands, scene: PlannedScene, outdated: string | undefined) {
   const { state, live, graph } = scene;
   const decision = decide(scene);
   const questions = decision.status === 'blocked' ? decision.questions : [];
-  const replan = outdated
-    ? [{ text: outdated, tasks: [], choices: [{ label: 'plan what is left', command: voice.command('replan') }] }]
-    : [];
   const notices = [
-    ...replan,
+    ...(outdated ? [notice(voice, outdated, [], ['plan what is left', 'replan'])] : []),
     ...noticesOf(voice, state.round ? [...questions, ...doubtQuestions(state, live)] : questions, scene),
     ...warnings(voice, scene, questions),
     ...noticesOf(voice, tickedDespiteFailure(state, live), scene),
@@ -104,10 +93,10 @@ export function withoutCommands(view: RunView, scene: Scene): RunView {
   const values = commands.flatMap((command) => [...command.matchAll(SECRET_VALUE)].map((match) => match[1]!));
   const secrets = [...commands, ...values].filter(Boolean);
   const clean = (text: string) => secrets.reduce((rest, secret) => rest.replaceAll(secret, '…'), text);
-  const notices = view.notices.map((notice) => ({
-    ...notice,
-    text: clean(notice.text),
-    output: notice.output && clean(notice.output),
+  const notices = view.notices.map((each) => ({
+    ...each,
+    text: clean(each.text),
+    output: each.output && clean(each.output),
   }));
   const tasks = Object.entries(view.tasks).map(([id, task]) => [id, { ...task, note: task.note && clean(task.note) }]);
   return { state: view.state, headline: view.headline, tasks: Object.fromEntries(tasks), notices };

@@ -21,7 +21,7 @@ export interface Voice {
   tasksPath: string;
   /** Seconds for which `step` blocks. */
   wait: number;
-  waitingNote: string | undefined;
+  waitingNote?: string;
   /** The spec, plan, constitution and other documents that exist. */
   documents(): string[];
   interfaces(): string | undefined;

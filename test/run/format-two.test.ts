@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { sinceFormatThree } from '../../src/run/state.ts';
 import { RUNS, Steps } from '../support/steps.ts';
 
 test('a round in flight goes on, and the whole run can still be thrown away', async () => {
@@ -8,7 +7,8 @@ test('a round in flight goes on, and the whole run can still be thrown away', as
   await run.finish(a, ['T001']);
   const stored = () => JSON.parse(run.read(`${RUNS}/state.json`));
   const old = { ...stored(), format: 2 };
-  for (const key of Object.keys(sinceFormatThree())) if (key !== 'format') delete old[key];
+  for (const key of 'began edits written named_checks checking checked check_output mends tries remarks'.split(' '))
+    delete old[key];
   delete old.round.tips;
   run.write(`${RUNS}/state.json`, JSON.stringify(old));
   expect((await run.finish(b, ['T002'])).ticked).toEqual(['T002']);

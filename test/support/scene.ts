@@ -1,12 +1,11 @@
 import { keyOf } from '../../src/run/checks.ts';
 import type { StepCommand } from '../../src/run/commands/step.ts';
-import type { ReportFiles } from '../../src/run/flight.ts';
 import { Graph } from '../../src/run/graph.ts';
 import { type Command, type CommandName, handle, type Result } from '../../src/run/handle.ts';
 import type { Rules } from '../../src/run/scene.ts';
 import { type CheckResult, freshState, inHand, type Live, type Report } from '../../src/run/state.ts';
 import type { Tree } from '../../src/run/tree.ts';
-import type { Given } from '../../src/run/turn.ts';
+import type { Given, RunFiles } from '../../src/run/turn.ts';
 import { History } from '../../src/workspace/history.ts';
 import { list, planOf, read } from './lists.ts';
 
@@ -51,12 +50,20 @@ export class MemoryTree implements Tree {
 }
 
 const CHECK = { run: 'npm test' };
-const NO_REPORTS: ReportFiles = { byLane: {}, root: '/project', tasksPath: 'tasks.md', isOurs: () => false };
+const FILES: RunFiles = {
+  root: '/project',
+  tasks: 'tasks.md',
+  plan: 'schedule.json',
+  runs: 'runs',
+  isOurs: () => false,
+  reportOf: () => undefined,
+};
 
 /** A run in memory, with one check. Lanes are named by any task that was planned for them. */
 export class MemoryScene implements Given {
   state = freshState();
   now = Date.UTC(2030);
+  readonly files = FILES;
   readonly tree = new MemoryTree();
   readonly rules: Rules = { checks: [CHECK], byHand: undefined, commitsEachRound: false, patience: 10 };
 
@@ -76,14 +83,13 @@ export class MemoryScene implements Given {
   }
 
   next(requireGate = false) {
-    const place = { paths: { plan: 'schedule.json', runs: 'runs' }, salt: 'salt', rival: undefined };
-    return this.perform('next', { requireGate, accept: false, forced: [], files: NO_REPORTS, ...place });
+    return this.perform('next', { requireGate, accept: false, forced: [], salt: 'salt', rival: undefined });
   }
 
-  collect = () => this.perform('collect', { accept: false, files: NO_REPORTS });
+  collect = () => this.perform('collect', { accept: false });
 
   release(...lanes: string[]) {
-    return this.perform('release', { lanes, tasks: [], skip: false, unblock: false, unskip: false, files: NO_REPORTS });
+    return this.perform('release', { lanes, tasks: [], skip: false, unblock: false, unskip: false });
   }
 
   /** Returns the lane's status afterwards. */

@@ -1,5 +1,5 @@
 import { LaneWork } from '../lane-work.ts';
-import { type Edit, openLanes } from '../state.ts';
+import { type Edit, openLanes, type Receipt } from '../state.ts';
 import type { Turn } from '../turn.ts';
 
 /**
@@ -12,25 +12,19 @@ export function onAbort(turn: Turn, { isSure }: { isSure: boolean }) {
   const { began } = state;
   const edits = new Map<string, Edit[]>();
   const add = (path: string, edit: Edit) => {
-    const earlier = edits.get(path) ?? [];
-    if (edit.before === edit.after || earlier[0]?.after === edit.after) return;
+    const [last, ...older] = edits.get(path) ?? [];
+    if (edit.before === edit.after || last?.after === edit.after) return;
     // Edits that follow straight on each other are one.
-    const joins = earlier.length > 0 && [earlier[0]!.before, earlier[0]!.after].includes(edit.before);
-    edits.set(
-      path,
-      joins ? [{ before: earlier[0]!.before, after: edit.after }, ...earlier.slice(1)] : [edit, ...earlier],
-    );
+    const joins = last && [last.before, last.after].includes(edit.before);
+    edits.set(path, joins ? [{ ...edit, before: last.before }, ...older] : [edit, ...(edits.get(path) ?? [])]);
   };
   for (const { path, ...edit } of state.edits) add(path, edit);
   for (const lane of tree ? openLanes(state) : []) {
     const work = new LaneWork(state, lane, Object.keys(lane.claimed), tree!);
     for (const path of work.files) add(path, work.editOf(path));
   }
-  const isRuns = ([, { by, finished_at }]: [string, { by: string; finished_at: string }]) =>
-    began !== null && by === 'collect' && finished_at >= began.at;
-  const ids = Object.entries(state.receipts)
-    .filter(isRuns)
-    .map(([id]) => id);
+  const isRuns = ({ by, finished_at }: Receipt) => began !== null && by === 'collect' && finished_at >= began.at;
+  const ids = Object.keys(state.receipts).filter((id) => isRuns(state.receipts[id]!));
   const boxes = [...ids, ...Object.keys(state.doubted)].filter((id) => turn.live.get(id)?.done);
   const others = began && tree ? tree.changedSince(began.moment).filter((path) => !edits.has(path)) : [];
   const result = { hasBegun: began !== null, wasInFlight: state.round !== null, edits, boxes, others };

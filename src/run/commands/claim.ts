@@ -7,10 +7,7 @@ import { inHand, isAtWork, type Lane, laneWith, outstanding } from '../state.ts'
 import type { Turn } from '../turn.ts';
 
 /** Lets a lane hold more files for the rest of its step: all that it asks for, or none. Returns those that it cannot have. */
-export function onClaim(
-  turn: Turn,
-  { lane: id, files: asked }: { lane: string; files: string[] },
-): string[] | undefined {
+export function onClaim(turn: Turn, { lane: id, files: asked }: { lane: string; files: string[] }) {
   const lane = laneWith(turn.state, id);
   if (!lane || lane.status === 'closed') return undefined;
   turn.look(asked);

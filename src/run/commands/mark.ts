@@ -8,19 +8,17 @@ import type { Turn } from '../turn.ts';
 /** A person ticks or clears boxes. That outranks any report, but no check. */
 export function onMark(turn: Turn, { ids, done, reason }: { ids: string[]; done: boolean; reason: string }) {
   const already = ids.filter((id) => turn.live.get(id)!.done === done);
-  const { setbacks } = turn.state;
-  const overridden = ids.flatMap((id) => (setbacks[id] ? [{ id, reason: setbacks[id].reason }] : []));
   if (done) markDone(turn, ids, reason);
   else turn.apply({ type: 'cleared', ids });
   if (done && already.length < ids.length && turn.state.gate?.status === 'passed') turn.apply({ type: 'gate_due' });
   turn.setBoxes(ids, done);
-  turn.log(done ? 'mark' : 'unmark', { tasks: ids, reason: reason || undefined, overridden });
+  turn.log(done ? 'mark' : 'unmark', { tasks: ids, reason: reason || undefined });
 
   // A lane keeps a marked task while the round goes on, so that undoing the mark hands it back.
   const open = openLanes(turn.state);
   const emptied = open.filter((lane) => lane.hand.length > 0 && inHand(lane).every((id) => isWithdrawn(turn, id)));
   if (emptied.length === open.length || turn.state.round?.handovers)
-    for (const lane of emptied) turn.apply(...giveBack(turn, lane, undefined));
+    for (const lane of emptied) turn.apply(...giveBack(turn, lane));
   turn.apply(...endIfOver(turn));
   return { changed: ids.filter((id) => !already.includes(id)), already, emptied };
 }

@@ -1,13 +1,15 @@
 import { settleChecks, startChecks } from '../checks.ts';
 import { endIfOver, giveBack, isOvertaken, unansweredCuts } from '../closing.ts';
-import { type Decision, decide } from '../decide.ts';
-import { type Flight, flightOf, lookAtReports, type ReportFiles } from '../flight.ts';
+import { decide } from '../decide.ts';
+import { flightOf } from '../flight.ts';
+import { pendingReports } from '../intake.ts';
+import type { Reported } from '../judge.ts';
 import { lastWords } from '../last-words.ts';
 import { usersEdits } from '../losses.ts';
 import { mayTryAgain } from '../mending.ts';
 import { type PlannedScene, timeOf } from '../scene.ts';
-import { FRESH_LANE, type Lane, type Loss, openLanes, readsAs } from '../state.ts';
-import { absentPaths, heldTasks } from '../steps.ts';
+import { freshLane, freshRound, type Lane, type Loss, openLanes, outstanding, readsAs } from '../state.ts';
+import { handOut } from '../steps.ts';
 import type { Turn } from '../turn.ts';
 import type { Launch } from '../upcoming.ts';
 
@@ -16,37 +18,24 @@ export interface NextCommand {
   accept: boolean;
   /** Tasks to launch although they are held back. */
   forced: string[];
-  files: ReportFiles;
   /** Another feature that has a round in flight in this working tree. */
   rival: string | undefined;
-  /** The plan and the run's folder, from the project root. */
-  paths: { plan: string; runs: string };
   /** Random, and part of each lane's id, so that a straggler from another feature or a deleted run is kept out. */
   salt: string;
 }
 
-type Next =
-  | Extract<Decision, { status: 'blocked' | 'checks' }>
-  | { status: 'in_flight'; flight: Flight }
-  | { status: 'round' }
-  | { status: 'done'; outside: string[]; remarks: string[] }
-  | { status: 'commit'; tested: string[] }
-  | { status: 'other_feature'; rival: string };
-
 /** Does whatever the run needs next, if that needs no person. `givenUp` is the lost work that `accept` wrote off. */
-export function onNext(given: Turn, command: NextCommand): Next & { givenUp: Loss[] } {
+export function onNext(given: Turn, command: NextCommand) {
   const turn = given as Turn & PlannedScene;
   if (command.requireGate) turn.apply({ type: 'gate_required' });
-  const reported = turn.state.round ? lookAtReports(turn, command.files).reported : [];
+  const reported = turn.state.round ? pendingReports(turn) : [];
   for (const lane of openLanes(turn.state)) {
     if (isOvertaken(turn, lane) && !reported.some((each) => each.lane.id === lane.id))
-      turn.apply(...giveBack(turn, lane, undefined));
+      turn.apply(...giveBack(turn, lane));
   }
   turn.apply(...endIfOver(turn));
   const givenUp = turn.state.round ? [] : takeStock(turn, command.accept);
-  const decision = decide(turn, new Set(command.forced));
-  if (decision.status === 'in_flight') return { status: 'in_flight', flight: flightOf(turn, reported), givenUp };
-  return { ...follow(turn, decision, command), givenUp };
+  return { ...follow(turn, command, reported), givenUp };
 }
 
 function takeStock(turn: Turn, accept: boolean): Loss[] {
@@ -65,13 +54,11 @@ function takeStock(turn: Turn, accept: boolean): Loss[] {
   return givenUp;
 }
 
-function follow(
-  turn: Turn & PlannedScene,
-  decision: Exclude<Decision, { status: 'in_flight' }>,
-  command: NextCommand,
-): Next {
+function follow(turn: Turn & PlannedScene, { forced, rival, salt }: NextCommand, reported: Reported[]) {
+  const decision = decide(turn, new Set(forced));
+  if (decision.status === 'in_flight') return { ...decision, flight: flightOf(turn, reported) };
   if (decision.status === 'blocked') return decision;
-  if (command.rival && decision.status !== 'done') return { status: 'other_feature', rival: command.rival };
+  if (rival && decision.status !== 'done') return { status: 'other_feature', rival } as const;
   if (decision.status === 'checks') {
     if (!turn.state.checking) startChecks(turn, mayTryAgain(turn) && turn.state.written.length > 0);
     return decision;
@@ -80,11 +67,11 @@ function follow(
   if (gate?.status === 'passed' && untested.length > 0) {
     turn.apply({ type: 'gate_announced' });
     // The commit must be made before the next round's lanes begin to write.
-    if (turn.rules.commitsEachRound) return { status: 'commit', tested: untested };
+    if (turn.rules.commitsEachRound) return { status: 'commit', tested: untested } as const;
   }
   if (decision.status === 'round') {
-    launch(turn, decision.launch, command);
-    return { status: 'round' };
+    launch(turn, decision.launch, salt);
+    return decision;
   }
   turn.apply(...unansweredCuts(turn));
   const remarks = lastWords(turn);
@@ -93,52 +80,43 @@ function follow(
   return { ...decision, remarks };
 }
 
-function launch(
-  turn: Turn & PlannedScene,
-  { round: number, lanes: shares }: Launch,
-  { paths, salt }: NextCommand,
-): void {
-  const { graph, live } = turn;
-  const ids = shares.flatMap(({ tasks }) => tasks);
-  turn.look(ids.flatMap((id) => graph.byId.get(id)!.file_paths));
+function launch(turn: Turn & PlannedScene, { round: number, lanes: shares }: Launch, salt: string): void {
+  const { graph, live, given } = turn;
+  turn.look(shares.flatMap(({ tasks }) => tasks).flatMap((id) => graph.byId.get(id)!.file_paths));
   turn.snapshot('next');
   const { state, tree } = turn;
-  const [serial, started_at, handovers] = [state.serial + 1, timeOf(turn), graph.schedule.format > 1];
-  const launched = new Set(ids);
-  const held = new Map(
-    heldTasks(graph, turn, handovers ? [] : ids, (id) => launched.has(id)).map((task) => [task.id, task]),
-  );
+  const [serial, started_at] = [state.serial + 1, timeOf(turn)];
   const lanes = shares.map(({ agent_id, tasks }, at): Lane => {
     const agent = graph.schedule.agents.find(({ id }) => id === agent_id);
-    const stem = `${paths.runs}/${String(serial).padStart(3, '0')}-round-${number}-lane-${at + 1}`;
-    const hand = tasks.flatMap((id) => held.get(id) ?? []);
+    const stem = `${given.files.runs}/${String(serial).padStart(3, '0')}-round-${number}-lane-${at + 1}`;
     return {
-      ...structuredClone(FRESH_LANE),
+      ...freshLane(),
       id: `lane-${serial}-${at + 1}-${salt}`,
       agent_id,
       provider: agent?.provider ?? null,
       model: agent?.model ?? null,
       brief_path: `${stem}-brief.md`,
       report_path: `${stem}-report.txt`,
-      status: handovers ? 'unstarted' : 'working',
+      status: 'unstarted',
       planned: tasks,
-      hand,
       since: started_at,
       base: tree?.moment ?? 0,
-      absent: absentPaths(hand, tree),
     };
   });
-  turn.apply({
-    type: 'launched',
-    round: {
-      ...{ number, total: graph.schedule.rounds.at(-1)?.round ?? number, handovers, started_at, lanes },
-      plan: paths.plan,
-      base: tree?.moment ?? null,
-      ticked: [...live.keys()].filter((id) => live.get(id)!.done),
-      uncommitted: usersEdits(state, tree?.uncommitted() ?? {}),
-      tips: tree?.tips() ?? [],
-      ...{ touches: [], overlaps: [], list_edited: false, checker: null },
-    },
-  });
+  const round = {
+    ...freshRound(),
+    number,
+    total: graph.schedule.rounds.at(-1)?.round ?? number,
+    handovers: graph.schedule.format > 1,
+    started_at,
+    lanes,
+    plan: given.files.plan,
+    base: tree?.moment ?? null,
+    ticked: [...live.keys()].filter((id) => live.get(id)!.done),
+    uncommitted: usersEdits(state, tree?.uncommitted() ?? {}),
+    tips: tree?.tips() ?? [],
+  };
+  turn.apply({ type: 'launched', round });
+  if (!round.handovers) turn.apply(...handOut(turn, outstanding(turn.state)));
   turn.log('next', { round: number, lanes: lanes.map(({ planned }) => planned) });
 }

@@ -1,7 +1,8 @@
 import { endIfOver, giveBack } from '../closing.ts';
 import type { Event } from '../events.ts';
-import { flightOf, lookAtReports, type ReportFiles } from '../flight.ts';
-import { inHand, openLanes, outstanding } from '../state.ts';
+import { flightOf } from '../flight.ts';
+import { pendingReports } from '../intake.ts';
+import { inHand, type Lane, openLanes, outstanding } from '../state.ts';
 import type { Turn } from '../turn.ts';
 
 export interface ReleaseCommand {
@@ -11,30 +12,23 @@ export interface ReleaseCommand {
   skip: boolean;
   unblock: boolean;
   unskip: boolean;
-  files: ReportFiles;
 }
 
 /** Takes back the tasks and mends of lanes that are gone; or skips tasks, or takes a skip back. */
-export function onRelease(turn: Turn, { lanes: names, tasks, skip, unblock, unskip, files }: ReleaseCommand) {
-  const lanes = openLanes(turn.state).filter(
-    (lane) =>
-      !unskip &&
-      (names.length + tasks.length === 0 ||
-        [lane.id, lane.agent_id].some((name) => names.includes(name)) ||
-        inHand(lane).some((id) => tasks.includes(id))),
-  );
-  const reported = lanes.length > 0 ? lookAtReports(turn, files).reported : undefined;
+export function onRelease(turn: Turn, { lanes: names, tasks, skip, unblock, unskip }: ReleaseCommand) {
+  const isMeant = (lane: Lane) =>
+    names.length + tasks.length === 0 ||
+    [lane.id, lane.agent_id].some((name) => names.includes(name)) ||
+    inHand(lane).some((id) => tasks.includes(id));
+  const gone = [...outstanding(turn.state)].filter(([lane]) => !unskip && isMeant(lane));
+  const reported = gone.length > 0 ? pendingReports(turn) : undefined;
   const flight = reported && flightOf(turn, reported);
-  const held = [...outstanding(turn.state)].flatMap(([{ id }, ids]) =>
-    lanes.some((lane) => lane.id === id) ? ids : [],
-  );
-  turn.apply(
-    ...lanes.flatMap((lane) => giveBack(turn, lane, reported!.find((each) => each.lane.id === lane.id)?.report)),
-  );
-  if (lanes.length > 0) turn.apply(...endIfOver(turn));
+  const reportOf = ({ id }: Lane) => reported!.find(({ lane }) => lane.id === id)?.report;
+  turn.apply(...gone.flatMap(([lane]) => giveBack(turn, lane, reportOf(lane))));
+  if (gone.length > 0) turn.apply(...endIfOver(turn));
 
   const isOpen = (id: string) => turn.live.get(id)?.done === false;
-  const released = held.filter(isOpen);
+  const released = gone.flatMap(([, ids]) => ids).filter(isOpen);
   const skipped = skip ? tasks.filter(isOpen) : [];
   const unskipped = unskip ? tasks.filter((id) => turn.state.skipped[id]) : [];
   const kept = Object.entries(turn.state.skipped).filter(([id]) => !unskipped.includes(id));

@@ -1,18 +1,18 @@
-import { judge, type Refused, removalsIn } from '../judge.ts';
+import { takeReports, withoutOurs } from '../intake.ts';
+import { type Refused, removalsIn } from '../judge.ts';
+import { heldFiles } from '../lane-work.ts';
 import { takeMend } from '../mended.ts';
 import { mendsForNews, mendToTake, ownersOf, superviseChecks } from '../mending.ts';
 import { castsDoubt } from '../report.ts';
-import { hasMenders, isPlanned, isSolo, isTypical, momentOf, type PlannedScene, timeOf } from '../scene.ts';
+import { hasMenders, isPlanned, isSolo, momentOf, type PlannedScene, timeOf } from '../scene.ts';
 import { walkthroughWriter } from '../shares.ts';
-import { inHand, isAtWork, type Lane, laneWith, type Report } from '../state.ts';
-import { absentPaths, decideStep, heldTasks, isAllWritten } from '../steps.ts';
+import { everHad, inHand, isAtWork, type Lane, laneWith, type Report, saidDone } from '../state.ts';
+import { decideStep, handOut, isAllWritten } from '../steps.ts';
 import type { Turn } from '../turn.ts';
 
 export interface StepCommand {
   lane: string;
   report?: Report;
-  /** The report lists tasks.md among its files. */
-  listEdited?: boolean;
   /** The report is about a mend, and not about tasks. */
   mended?: boolean;
   /** What the lane has to tell the others about the interfaces. */
@@ -33,6 +33,7 @@ export interface Receipted {
 }
 
 const NOTHING: Receipted = { accepted: [], refused: [], returned: [] };
+const FOREIGN = { reason: 'it is not in your step', mend: 'Leave it out. It is given out when its turn comes.' };
 
 /** Judges what a lane reports and gives it what comes next. Undefined if the lane is in no running round. */
 export function onStep(turn: Turn, command: StepCommand): (Receipted & { isWaiting: boolean }) | undefined {
@@ -58,63 +59,32 @@ export function onStep(turn: Turn, command: StepCommand): (Receipted & { isWaiti
   return { ...receipted, isWaiting };
 }
 
-function takeReport(turn: Turn, lane: Lane, { report, listEdited = false, mended }: StepCommand): Receipted {
+function takeReport(turn: Turn, lane: Lane, { report: given, mended }: StepCommand): Receipted {
   // A lane that asks again is new to its step, and goes by the files as they are now.
-  if (!report && lane.status === 'working') turn.look();
-  if (!report || lane.status === 'disputed') return NOTHING;
+  if (!given && lane.status === 'working') turn.look();
+  if (!given || lane.status === 'disputed') return NOTHING;
 
+  const report = withoutOurs(turn, given);
   turn.look(report.touched, { reporting: [lane.id] });
   if (turn.tree) turn.apply(...removalsIn(turn, turn.tree, [report]));
-  if (listEdited) turn.apply({ type: 'list_edited' });
   if (mended) return lane.status === 'mending' ? { ...NOTHING, refused: takeMend(turn, lane, report) } : NOTHING;
-  const claimedDone = [...report.done, ...Object.keys(report.no_change)];
-  const ids = [...claimedDone, ...Object.keys(report.failed)];
-  const foreign = ids
-    .filter((id) => ![...inHand(lane), ...lane.done, ...lane.rejected].includes(id))
-    .map((id) => ({
-      id,
-      reason: 'it is not in your step',
-      mend: 'Leave it out. It is given out when its turn comes.',
-    }));
+  const ids = [...saidDone(report), ...Object.keys(report.failed)];
+  const foreign = ids.filter((id) => !everHad(lane).includes(id)).map((id) => ({ id, ...FOREIGN }));
   // A report that is sent twice speaks only of what is settled, and must not count for the step that came after it.
-  const judged = ids.some((id) => inHand(lane).includes(id)) ? judge(turn, [{ lane, report }]) : undefined;
-  turn.apply(...(judged?.events ?? []));
+  const isNew = ids.some((id) => inHand(lane).includes(id));
+  const refused = isNew ? takeReports(turn, [{ lane, report }]) : [];
+  if (isNew) turn.tickSound();
   const after = laneWith(turn.state, lane.id)!;
-  if (judged) {
-    turn.tickSound(turn.state.round!.lanes.flatMap(({ done }) => done));
-    if (!turn.tree) turn.apply({ type: 'checks_outdated' });
-    if (after.hand.length === 0) logStep(turn, lane, after, report);
-  }
-  return {
-    accepted: after.done.slice(lane.done.length),
-    refused: [...(judged?.refused ?? []), ...foreign],
-    returned: claimedDone.filter(
-      (id) => after.rejected.includes(id) && !after.done.includes(id) && !inHand(after).includes(id),
-    ),
-  };
-}
-
-function logStep(turn: Turn, before: Lane, after: Lane, report: Report): void {
-  const { round, receipts } = turn.state;
-  const whole = isTypical(turn, before, after);
-  // In a plain round the one step includes the launch.
-  turn.log(round!.handovers ? 'step' : 'lane', {
-    round: round!.number,
-    lane_id: before.id,
-    agent_id: before.agent_id,
-    seconds: (Date.parse(report.at) - Date.parse(before.since)) / 1000,
-    // A step that was refused, or reported in parts, does not say how long such tasks take.
-    whole: whole && before.refusals === 0 && before.done.every((id) => receipts[id]?.started_at !== before.since),
-    tasks: before.hand.map(({ id, complexity, tokens }) => ({ id, complexity, tokens })),
-  });
+  const kept = [...after.done, ...inHand(after)];
+  const returned = saidDone(report).filter((id) => after.rejected.includes(id) && !kept.includes(id));
+  return { accepted: after.done.slice(lane.done.length), refused: [...refused, ...foreign], returned };
 }
 
 /** Gives a lane without work its next step or mend, or stops it. Returns false if it has to wait. */
 function advance(turn: Turn, lane: () => Lane): boolean {
-  const { id, agent_id, status, since } = lane();
+  const { id, status } = lane();
   if (status === 'unstarted') {
-    const seconds = (turn.now - Date.parse(since)) / 1000;
-    turn.log('launch', { round: turn.state.round!.number, lane_id: id, agent_id, seconds });
+    turn.logTime('launch', lane());
     turn.apply({ type: 'became', lane: id, status: 'idle' });
   }
   if (lane().status !== 'idle') return true;
@@ -127,7 +97,7 @@ function advance(turn: Turn, lane: () => Lane): boolean {
     turn.look();
     answer = decideStep(turn, lane());
   }
-  if (answer.status === 'work') handOut(turn, lane(), answer.tasks);
+  if (answer.status === 'work') handStep(turn, lane(), answer.tasks);
   else handMends(turn, lane());
   const mayBeNeeded = superviseChecks(turn);
   if (lane().status === 'idle') {
@@ -138,32 +108,21 @@ function advance(turn: Turn, lane: () => Lane): boolean {
   return true;
 }
 
-function handOut(turn: Turn & PlannedScene, lane: Lane, ids: string[]): void {
-  const given = new Set(ids);
-  const hand = heldTasks(turn.graph, turn, ids, (task) => given.has(task));
+function handStep(turn: Turn & PlannedScene, lane: Lane, ids: string[]): void {
   const base = momentOf(turn);
-  turn.apply({ type: 'handed', lane: lane.id, hand, since: timeOf(turn), base, absent: absentPaths(hand, turn.tree) });
+  turn.apply(...handOut(turn, new Map([[{ ...lane, since: timeOf(turn), base }, ids]])));
   const { walkthrough } = turn.graph.schedule;
-  const isDue =
-    walkthrough &&
-    walkthroughWriter(turn)?.id === lane.id &&
-    (turn.tree ? !turn.tree.kindOf(walkthrough.file) : lane.done.length === 0) &&
-    isAllWritten(
-      turn,
-      turn.state.round!.lanes.flatMap(({ planned }) => planned),
-    );
-  if (isDue) turn.apply({ type: 'claimed', lane: lane.id, files: [walkthrough.file], moment: base });
+  if (!walkthrough || walkthroughWriter(turn)?.id !== lane.id) return;
+  const isMissing = turn.tree ? !turn.tree.kindOf(walkthrough.file) : lane.done.length === 0;
+  const planned = turn.state.round!.lanes.flatMap((each) => each.planned);
+  if (isMissing && isAllWritten(turn, planned))
+    turn.apply({ type: 'claimed', lane: lane.id, files: [walkthrough.file], moment: base });
 }
 
 function handMends(turn: Turn, lane: Lane): void {
   const mend = mendToTake(turn, lane);
   if (!mend) return;
-  const taken = new Set(
-    turn.state.round!.lanes.flatMap(({ claimed, hand }) => [
-      ...Object.keys(claimed),
-      ...hand.flatMap(({ files }) => files),
-    ]),
-  );
+  const taken = new Set(turn.state.round!.lanes.flatMap((other) => heldFiles(other, undefined)));
   const files = [...ownersOf(turn)].flatMap(([file, owner]) =>
     owner === (mend.owner ?? lane.agent_id) && !taken.has(file) ? [file] : [],
   );
