@@ -93,9 +93,9 @@ export const doubtQuestions = (state: RunState, live: Live): Question[] =>
   );
 
 /** Between rounds a person may have mended a failed task and ticked it. That holds nothing up, but is worth saying. */
-export const tickedDespiteFailure = (state: RunState, live: Live): Question[] =>
+export const tickedDespiteFailure = (state: RunState, live: Live) =>
   Object.entries(state.setbacks).flatMap(([id, { failures, reason }]) =>
     live.get(id)?.done && failures > 0 && !state.doubted[id]
-      ? [{ kind: 'doubted', id, reason: `is ticked, although its last attempt failed: ${reason}` }]
+      ? [{ kind: 'doubted' as const, id, reason: `is ticked, although its last attempt failed: ${reason}` }]
       : [],
   );
