@@ -2,6 +2,7 @@ import Mustache from 'mustache';
 import briefTemplate from '../../templates/lane-brief.md?raw';
 import checkTemplate from '../../templates/lane-check.md?raw';
 import tasksTemplate from '../../templates/lane-tasks.md?raw';
+import soloTemplate from '../../templates/solo-brief.md?raw';
 import type { PlannedTask } from '../plan/schedule.ts';
 import { markdownCode, markdownText } from '../render/escape.ts';
 import type { Graph } from '../run/graph.ts';
@@ -15,7 +16,7 @@ import {
   type PlannedScene,
   type Scene,
 } from '../run/scene.ts';
-import { inHand, type Lane, type RunState } from '../run/state.ts';
+import { inHand, type Lane, type RunState, type Setback } from '../run/state.ts';
 import { some } from '../wording.ts';
 import { checkLabel, type Voice } from './voice.ts';
 
@@ -43,7 +44,7 @@ export function briefOf(voice: Voice, scene: PlannedScene, lane: Lane): string {
       const owned = [files, unnamed.length > 0 && `the files of ${some(unnamed, 5)}`].filter(Boolean);
       return `${markdownText(agent_id)}: ${owned.join(', and ') || 'none'}`;
     });
-  return render(briefTemplate, {
+  return render(isSolo(scene) && keepsLanes(scene) ? soloTemplate : briefTemplate, {
     ...handView(scene, lane),
     agent: markdownText(lane.agent_id),
     feature: markdownText(graph.schedule.feature),
@@ -55,9 +56,8 @@ export function briefOf(voice: Voice, scene: PlannedScene, lane: Lane): string {
     handovers: round.handovers,
     step: voice.laneCommand('step', lane.id),
     interfaces: interfaces && fenced(interfaces.trim()),
-    alone: isSolo(scene),
     asks: round.handovers && !keepsLanes(scene),
-    scriptChecks: hasMenders(scene) || (isSolo(scene) && keepsLanes(scene)),
+    scriptChecks: hasMenders(scene),
     checks: checksOf(scene)
       .map((check) => markdownCode(checkLabel(check)))
       .join(', '),
@@ -72,6 +72,7 @@ export function briefOf(voice: Voice, scene: PlannedScene, lane: Lane): string {
 /** The tasks in a lane's hand in full, with the notes and the files that they build on, which saves it a call to read them. */
 export function handText(voice: Voice, scene: PlannedScene, lane: Lane): string {
   const { graph, state, tree } = scene;
+  if (isSolo(scene) && keepsLanes(scene)) return listOf(scene, lane);
   const seen = new Set([...lane.done, ...graph.ancestors(lane.done)]);
   const unseen = graph.ancestors(inHand(lane)).filter((id) => !seen.has(id));
   const built = unseen.flatMap(
@@ -88,6 +89,23 @@ export function handText(voice: Voice, scene: PlannedScene, lane: Lane): string 
     return [{ path: markdownCode(path), text: fenced(text.trimEnd()) }];
   });
   return render(tasksTemplate, { ...handView(scene, lane), sources }).trimEnd();
+}
+
+/** An agent that has every task needs no files or notes with each, and a long list must fit one output. */
+function listOf({ graph, state }: PlannedScene, lane: Lane): string {
+  const tasks = inHand(lane).flatMap((id) => graph.byId.get(id) ?? []);
+  const lines = tasks.flatMap(({ id, phase, description, details }, at) => [
+    phase !== tasks[at - 1]?.phase && `# ${phase}`,
+    `${id} ${description}`,
+    details,
+  ]);
+  const retries = tasks.flatMap(({ id }) => (state.setbacks[id] ? `${id}: ${retryOf(state.setbacks[id])}` : []));
+  return [fenced(lines.filter(Boolean).join('\n')), ...retries].join('\n');
+}
+
+function retryOf({ reason, files }: Setback): string {
+  const partial = ` It left partial work in ${some(files.map(markdownCode), 30)}: read that first, keep what is right and finish it.`;
+  return `This is a retry. Last time: ${markdownText(reason)}.${files.length > 0 ? partial : ''}`;
 }
 
 export function fenced(text: string): string {
@@ -126,9 +144,6 @@ function handView(scene: PlannedScene, lane: Lane) {
 function taskView(task: PlannedTask, state: RunState, hand: string[], isCovered: boolean) {
   const setback = state.setbacks[task.id];
   const awaited = task.fails_until.filter((id) => !state.receipts[id] && !hand.includes(id));
-  const partial = setback?.files.length
-    ? ` It left partial work in ${some(setback.files.map(markdownCode), 30)}: read that first, keep what is right and finish it.`
-    : '';
   return {
     id: task.id,
     phase: markdownText(task.phase),
@@ -146,7 +161,7 @@ function taskView(task: PlannedTask, state: RunState, hand: string[], isCovered:
         (isCovered
           ? "If the project's checks show this, leave it to them: report it done, and it is ticked once they pass. Otherwise see that it holds."
           : 'This may need no change. It is done if what it checks holds of the result, whatever the order of writing, after any fixes that it asks for. Otherwise it has failed.'),
-      setback && `This is a retry. Last time: ${markdownText(setback.reason)}.${partial}`,
+      setback && retryOf(setback),
     ].filter(Boolean),
   };
 }

@@ -109,7 +109,7 @@ export class Model {
         return;
       }
       const isMine = ({ id, file }: (typeof TASKS)[number]) =>
-        word === 'WORK' ? text.includes(`### ${id}`) : word === 'MEND' && text.includes(`FAIL ${file}`);
+        word === 'WORK' ? new RegExp(`WORK: do .*${id}`).test(text) : word === 'MEND' && text.includes(`FAIL ${file}`);
       const tasks = TASKS.filter(isMine);
       if (tasks.length > 0) yield* this.write(tasks.map(({ file, code }) => [file, this.codeFor(file, code)]));
       const report = lastCommand(text, 'step')

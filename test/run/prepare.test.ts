@@ -37,6 +37,17 @@ test('a small feature goes to one agent with no worksheet, under the checks that
   expect(answer).toMatchObject({ status: 'mend', text: expect.stringContaining('missing.js') });
 });
 
+test('one agent is given its tasks as a list, and is told why one comes back', async () => {
+  const run = feature('## Phase 1: Core', ...rows(0, 2), '## Phase 2: More', ...rows(2, 3));
+  const [{ lane_id }] = (await run.call('start', '--workers', '1')).lanes;
+  const listed = ['# Core', ...rows(0, 2), '# More', ...rows(2, 3)].join('\n');
+  expect((await run.step(lane_id)).text).toContain(listed);
+  await run.finish(lane_id, ['T001', 'T002'], '--failed', 'T003', '--reason', 'no database');
+  await run.call('collect');
+  const [again] = (await run.call('next')).lanes;
+  expect((await run.step(again.lane_id)).text).toContain('T003: This is a retry. Last time: no database.');
+});
+
 test('a large one gets a team, and a resume asks nothing and repeats nothing', async () => {
   const run = large();
   expect(await asked(run)).toHaveLength(40);
