@@ -2,34 +2,22 @@ import * as v from 'valibot';
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import { type Diagnostic, didYouMean, Refusal } from './diagnostic.ts';
 
-type Path = readonly (string | number)[];
-
-/** A YAML file that can say on which line a value stands. */
-export interface YamlFile {
-  file: string;
-  document: Document;
-  value: unknown;
-  lineOf(path: Path): number;
-}
+export type Path = readonly (string | number)[];
 
 const QUOTE = 'Quote values that start with * or &.';
 
-/** A key given twice is refused, unless it `mayRepeat`. Then `value` has the last, and `lineOf` the first. */
-export function parseYaml(text: string, file: string, mayRepeat = (_: Path) => false): YamlFile {
+/**
+ * A YAML file that can say on which line a value stands.
+ * A key given twice is refused, unless it `mayRepeat`. Then `value` has the last, and `lineOf` the first.
+ */
+export function parseYaml(text: string, file: string, mayRepeat = (_: Path) => false) {
   const lineCounter = new LineCounter();
+  const source = text
+    .replace(/^\uFEFF/, '')
+    .replace(/\r\n?/g, '\n')
+    .replaceAll('\u00A0', ' ');
   // The library's own check for repeated keys is quadratic, so they are looked for below.
-  const document = parseDocument(
-    text
-      .replace(/^\uFEFF/, '')
-      .replace(/\r\n?/g, '\n')
-      .replaceAll('\u00A0', ' '),
-    {
-      lineCounter,
-      prettyErrors: false,
-      uniqueKeys: false,
-      merge: true,
-    },
-  );
+  const document = parseDocument(source, { lineCounter, prettyErrors: false, uniqueKeys: false, merge: true });
   const refuse = (offset: number, problem: string, fix = 'Correct the YAML.') =>
     new Refusal({ code: 'bad-yaml', file, line: lineCounter.linePos(offset).line, message: `${problem}.`, fix });
   const [error] = document.errors;
@@ -43,14 +31,14 @@ export function parseYaml(text: string, file: string, mayRepeat = (_: Path) => f
     const children = isMap(node)
       ? node.items.map(({ key, value }) => [isScalar(key) ? String(key.value) : '', key, value] as const)
       : node.items.map((item, index) => [index, item, item] as const);
-    const seen = new Map<string | number, number>();
+    const seen = new Set<string | number>();
     for (const [step, marker, child] of children) {
       const offset = (isNode(marker) && marker.range?.[0]) || 0;
       const place = [...path, step].join('\0');
       if (seen.has(step) && !mayRepeat([...path, step]))
-        throw refuse(offset, `${step} is also given on line ${seen.get(step)}`, 'Keep one of them.');
-      seen.set(step, lineCounter.linePos(offset).line);
-      if (!lines.has(place)) lines.set(place, seen.get(step)!);
+        throw refuse(offset, `${step} is also given on line ${lines.get(place)}`, 'Keep one of them.');
+      seen.add(step);
+      if (!lines.has(place)) lines.set(place, lineCounter.linePos(offset).line);
       walk(child, [...path, step]);
     }
   };
@@ -58,7 +46,7 @@ export function parseYaml(text: string, file: string, mayRepeat = (_: Path) => f
   const lineOf = (path: Path): number =>
     lines.get(path.join('\0')) ?? (path.length > 0 ? lineOf(path.slice(0, -1)) : 1);
   try {
-    return { file, document, value: document.toJS(), lineOf };
+    return { file, document, value: document.toJS() as unknown, lineOf };
   } catch (cause) {
     throw refuse(0, (cause as Error).message, QUOTE);
   }
@@ -72,6 +60,8 @@ export function ensureMapping(document: Document, path: Path, flow = false): voi
   if (isScalar(old)) map.commentBefore = [old.commentBefore, old.comment].filter(Boolean).join('\n') || undefined;
   document.setIn(path, map);
 }
+
+export const isMapping = (input: unknown) => typeof input === 'object' && input !== null && !Array.isArray(input);
 
 /** A mapping with exactly these keys. A key with no value counts as absent. */
 export function mapping<const Entries extends v.ObjectEntries>(entries: Entries) {
@@ -87,10 +77,7 @@ export function mapping<const Entries extends v.ObjectEntries>(entries: Entries)
       ? `is not a known key. ${hint(String(input).toLowerCase())}The keys here are ${known.join(', ')}.`
       : 'is missing. Add it.';
   return v.pipe(
-    v.custom<object>(
-      (input) => typeof input === 'object' && input !== null && !Array.isArray(input),
-      'must be lines of "key: value"',
-    ),
+    v.custom<object>(isMapping, 'must be lines of "key: value"'),
     v.transform((input) =>
       Object.fromEntries(Object.entries(input).filter(([key, value]) => value !== null || !known.includes(key))),
     ),
@@ -98,55 +85,53 @@ export function mapping<const Entries extends v.ObjectEntries>(entries: Entries)
   );
 }
 
+type PlaceOf = (path: Path) => Pick<Diagnostic, 'file' | 'line'> & { name?: string };
+
 /** Checks a value against a schema whose messages read on from the key's name: "must be a number". */
-export function checked<Schema extends v.GenericSchema>(
-  schema: Schema,
-  value: unknown,
-  placeOf: (path: Path) => Pick<Diagnostic, 'file' | 'line'> & { name?: string },
-): v.InferOutput<Schema> {
+export function examined<Schema extends v.GenericSchema>(schema: Schema, value: unknown, placeOf: PlaceOf) {
   const result = v.safeParse(schema, value, { abortPipeEarly: true });
-  if (result.success) return result.output;
-  throw new Refusal(
-    result.issues.map((issue) => {
-      const path = (issue.path ?? []).map((step) => step.key as string | number);
-      const { name = path.join('.') || 'The file', ...place } = placeOf(path);
-      const ending = issue.message.endsWith('.') ? '' : `, not ${JSON.stringify(issue.input)?.slice(0, 60)}.`;
-      return { code: 'bad-value', ...place, message: `${name} ${issue.message}${ending}` };
-    }),
-  );
+  const faults = (result.issues ?? []).map((issue): Diagnostic => {
+    const path = (issue.path ?? []).map((step) => step.key as string | number);
+    const { name = path.join('.') || 'The file', ...place } = placeOf(path);
+    const ending = issue.message.endsWith('.') ? '' : `, not ${JSON.stringify(issue.input)?.slice(0, 60)}.`;
+    return { code: 'bad-value', ...place, message: `${name} ${issue.message}${ending}` };
+  });
+  return { ...result, faults };
 }
 
-export const checkedYaml = <Schema extends v.GenericSchema>(schema: Schema, { file, value, lineOf }: YamlFile) =>
-  checked(schema, value ?? {}, (path) => ({ file, line: lineOf(path) }));
+export function checked<Schema extends v.GenericSchema>(schema: Schema, value: unknown, placeOf: PlaceOf) {
+  const result = examined(schema, value, placeOf);
+  if (!result.success) throw new Refusal(result.faults);
+  return result.output;
+}
+
+export const checkedYaml = <Schema extends v.GenericSchema>(schema: Schema, yaml: ReturnType<typeof parseYaml>) =>
+  checked(schema, yaml.value ?? {}, (path) => ({ file: yaml.file, line: yaml.lineOf(path) }));
+
+/** A schema that also takes a short form, which `spellOut` turns into the full one. */
+export const lenient = <Schema extends v.GenericSchema>(spellOut: (input: unknown) => unknown, schema: Schema) =>
+  v.pipe(v.unknown(), v.transform(spellOut), schema);
 
 /** A number in a range. Flags, variables and quoted values arrive as text. */
 export function numberFrom(least: number, most: number, whole = false) {
   const message = `must be a ${whole ? 'whole ' : ''}number from ${least} to ${most}`;
-  return v.pipe(
-    v.unknown(),
-    v.transform((input) =>
-      typeof input === 'string' && /^\s*-?\d+(?:\.\d+)?\s*$/.test(input) ? Number(input) : input,
-    ),
-    v.number(message),
-    v.check((value) => value >= least && value <= most && (!whole || Number.isInteger(value)), message),
+  const fits = (value: number) => value >= least && value <= most && (!whole || Number.isInteger(value));
+  return lenient(
+    (input) => (typeof input === 'string' && /^\s*-?\d+(?:\.\d+)?\s*$/.test(input) ? Number(input) : input),
+    v.pipe(v.number(message), v.check(fits, message)),
   );
 }
 
 /** A list, where one item may be written without brackets. */
-export const listOf = <Item extends v.GenericSchema>(item: Item) =>
-  v.pipe(
-    v.unknown(),
-    v.transform((input) => (Array.isArray(input) ? input : [input])),
-    v.array(item),
-  );
+export const listOf = <Item extends v.GenericSchema>(item: Item) => lenient((input) => [input].flat(), v.array(item));
 
 export const text = v.pipe(v.string('must be text'), v.trim(), v.nonEmpty('must be text'));
+/** Text that YAML may have read as a number. */
+export const label = v.pipe(v.union([v.string(), v.number()], 'must be text'), v.transform(String));
 
-export const yesOrNo = v.pipe(
-  v.unknown(),
-  v.transform((input) =>
-    /^(?:true|yes|on|1)$/i.test(String(input)) ? true : /^(?:false|no|off|0)$/i.test(String(input)) ? false : input,
-  ),
+export const yesOrNo = lenient(
+  (input) =>
+    /^(?:true|yes|on|1)$/i.test(`${input}`) ? true : /^(?:false|no|off|0)$/i.test(`${input}`) ? false : input,
   v.boolean('must be true or false'),
 );
 

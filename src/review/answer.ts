@@ -1,16 +1,18 @@
 import * as v from 'valibot';
 import { isMap, isNode } from 'yaml';
-import { type Diagnostic, didYouMean, Refusal } from '../diagnostic.ts';
+import { type Diagnostic, didYouMean } from '../diagnostic.ts';
 import type { TaskList } from '../read/task-list.ts';
 import { some } from '../wording.ts';
-import { checked, checkedYaml, mapping, parseYaml } from '../yaml-file.ts';
+import { checkedYaml, examined, lenient, mapping, type Path, parseYaml } from '../yaml-file.ts';
 import { ENTRY_KEYS, fileOf, ids as idList } from './entry.ts';
 
-const answerSchema = mapping({ ...ENTRY_KEYS, needed_by: ENTRY_KEYS.needs, stamp: v.optional(v.unknown()) });
+const answerSchema = lenient(
+  (input) => (Array.isArray(input) || typeof input === 'string' ? { needs: input } : (input ?? {})),
+  mapping({ ...ENTRY_KEYS, needed_by: ENTRY_KEYS.needs, stamp: v.optional(v.unknown()) }),
+);
 const ID_KEYS = ['needs', 'after', 'with', 'not_needs', 'needed_by'] as const;
 
-export type AnswerEntry = Omit<v.InferOutput<typeof answerSchema>, 'stamp'> & { line: number };
-
+type Entry = v.InferOutput<typeof answerSchema>;
 export type Answer = Omit<ReturnType<typeof readAnswer>, 'errors'>;
 
 const isEntry = (key: string | number) => /^T\S*\d/i.test(String(key));
@@ -18,7 +20,7 @@ const LISTS = ['checks', 'dismiss'];
 
 /** Entries may stand under `tasks:` or at the top of the file. An entry or a list that is given twice adds up. */
 function parseAnswer(text: string, file: string) {
-  const mayRepeat = (path: readonly (string | number)[]) =>
+  const mayRepeat = (path: Path) =>
     isEntry(path.at(-1)!) || (path.length === 1 && ['tasks', ...LISTS].includes(String(path[0])));
   const yaml = parseYaml(text.replace(/^\uFEFF?```.*$/gm, ''), file, mayRepeat);
   const pairsOf = (node: unknown, ...path: string[]) =>
@@ -47,57 +49,40 @@ function parseAnswer(text: string, file: string) {
  * sound, so that the caller can look for cycles too and report everything at once.
  * With `agreed` interfaces it covers every `asked` task, named or not, and its `needs` are stored as `after`.
  */
-export function readAnswer(
-  text: string,
-  file: string,
-  { tasks, index, declarations }: TaskList,
-  asked: number[],
-  agreed = false,
-) {
+export function readAnswer(text: string, file: string, list: TaskList, asked: number[], agreed = false) {
+  const { tasks, index, declarations } = list;
   const { rows, commands, dismiss, dismissLine } = parseAnswer(text, file);
   const errors: Diagnostic[] = [];
-  const entries = new Map<number, AnswerEntry>();
-  const faulty = new Set<number>();
+  const fault = (code: string, line: number, message: string, fix: string) =>
+    errors.push({ code, file, line, message, fix });
+  const entries = new Map<number, Entry & { line: number; isFaulty?: boolean }>();
   for (const { key, raw, line } of rows) {
-    const fault = (code: string, message: string, fix: string) => errors.push({ code, file, line, message, fix });
-    const expand = (words: string[], message: (name: string) => string) =>
+    const expand = (words: string[], message: (id: string) => string) =>
       words.flatMap((word) => {
         const found = index.expand(word);
-        for (const name of found.unknown)
-          fault('unknown-task', message(name), `${didYouMean(name, index.ids)}Use the worksheet's ids.`);
+        for (const id of found.unknown)
+          fault('unknown-task', line, message(id), `${didYouMean(id, index.ids)}Use the worksheet's ids.`);
         return found.tasks;
       });
-    const names = v.parse(idList, key);
-    const own = expand(names, (name) => `${name} is not a task.`);
+    const own = expand(v.parse(idList, key), (id) => `${id} is not a task.`);
     if (own.length === 0) continue;
-    const value = (Array.isArray(raw) || typeof raw === 'string' ? { needs: raw } : (raw ?? {})) as Record<
-      string,
-      unknown
-    >;
-    const lists = ID_KEYS.flatMap((name) => {
-      const words = v.safeParse(idList, value[name]);
-      if (!words.success) return [];
-      if (own.length === 1 && name !== 'with' && words.output.some((word) => index.find(word) === own[0]))
-        fault('cycle', `${key} lists itself under ${name}.`, 'Remove it.');
-      return [
-        {
-          name,
-          others: expand(words.output, (other) => `${key} lists ${other} under ${name}, but that is not a task.`),
-        },
-      ];
+    const placeOf = (path: Path) => ({ file, line, name: [key, ...path].join('.') });
+    const { output, issues, faults } = examined(answerSchema, raw, placeOf);
+    errors.push(...faults);
+    const isSound = ([name]: [string, unknown]) => !issues?.some(({ path }) => path?.[0].key === name);
+    const given: Entry = Object.fromEntries(Object.entries(output as object).filter(isSound));
+    const lists = ID_KEYS.filter((name) => given[name]).map((name) => {
+      if (own.length === 1 && name !== 'with' && given[name]!.some((word) => index.find(word) === own[0]))
+        fault('cycle', line, `${key} lists itself under ${name}.`, 'Remove it.');
+      return {
+        name,
+        others: expand(given[name]!, (id) => `${key} lists ${id} under ${name}, but that is not a task.`),
+      };
     });
-    let given: Omit<AnswerEntry, 'line'> = {};
-    try {
-      given = checked(answerSchema, value, (path) => ({ file, line, name: [key, ...path].join('.') }));
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      errors.push(...error.diagnostics);
-      for (const task of own) faulty.add(task);
-    }
     // A task may stand under several keys, which add up. A range passes over ticked tasks.
     for (const task of own.filter((each) => own.length === 1 || !tasks[each]!.done)) {
       const before = entries.get(task);
-      const entry: AnswerEntry = { ...before, ...given, line };
+      const entry = { ...before, ...given, line, isFaulty: before?.isFaulty || faults.length > 0 };
       if (before?.writes && given.writes) entry.writes = [...new Set([...before.writes, ...given.writes])];
       for (const { name, others } of lists) {
         const added = others.filter((other) => other !== task).map((other) => tasks[other]!.id);
@@ -108,24 +93,17 @@ export function readAnswer(
   }
 
   for (const task of agreed ? new Set([...asked, ...entries.keys()]) : []) {
-    const {
-      needs,
-      after = needs ?? (asked.includes(task) ? [] : undefined),
-      ...rest
-    } = entries.get(task) ?? { line: 1 };
-    entries.set(task, { ...rest, after });
+    const { needs, ...entry } = entries.get(task) ?? { line: 1 };
+    entries.set(task, { ...entry, after: entry.after ?? needs ?? (asked.includes(task) ? [] : undefined) });
   }
-
-  const leftOut = (line: number, message: string, fix: string) =>
-    errors.push({ code: 'left-out', file, line, message, fix });
   for (const task of agreed ? [] : asked) {
     const entry = entries.get(task);
-    if (entry && !entry.needs && !faulty.has(task))
-      leftOut(entry.line, `${tasks[task]!.id} has no needs.`, 'Write [] if it needs nothing.');
+    if (entry && !entry.needs && !entry.isFaulty)
+      fault('left-out', entry.line, `${tasks[task]!.id} has no needs.`, 'Write [] if it needs nothing.');
   }
   const missing = asked.filter((task) => !entries.has(task)).map((task) => tasks[task]!.id);
   if (missing.length > 0)
-    leftOut(1, `The answer leaves out ${some(missing, 200)}.`, 'Add an entry with needs for each.');
+    fault('left-out', 1, `The answer leaves out ${some(missing, 200)}.`, 'Add an entry with needs for each.');
 
   const dismissed = dismiss.flatMap((word) => {
     const found = declarations.flatMap(({ line, after, prose }) => {
@@ -134,13 +112,7 @@ export function readAnswer(
     });
     const message = `dismiss lists ${word}, but no statement was read from such a line.`;
     if (found.length === 0 && word !== 'all')
-      errors.push({
-        code: 'unknown-statement',
-        file,
-        line: dismissLine,
-        message,
-        fix: "Use the worksheet's line numbers.",
-      });
+      fault('unknown-statement', dismissLine, message, "Use the worksheet's line numbers.");
     return found;
   });
   return { entries, dismissed, commands, agreed, errors };

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { CHECK_KEYS, checksSchema, insideProject } from '../settings/schema.ts';
-import { formatOne, listOf, mapping, numberFrom, text, yesOrNo } from '../yaml-file.ts';
+import { formatOne, isMapping, label, listOf, mapping, numberFrom, text, yesOrNo } from '../yaml-file.ts';
 
 export const ids = v.pipe(
   listOf(v.string('must be a task id such as T012')),
@@ -30,33 +30,23 @@ export const ENTRY_KEYS = {
 };
 export type EntryKey = keyof typeof ENTRY_KEYS;
 
+const BY_ID = 'must map task ids to entries, as in "T002: { needs: [T001] }".';
+
 /** A file of entries by task id: the stored review, or an answer to a worksheet. */
-export const fileOf = <Entry extends v.GenericSchema, Statement extends v.GenericSchema>(
-  entry: Entry,
-  statement: Statement,
-) =>
+export const fileOf = <Entry extends v.GenericSchema, Line extends v.GenericSchema>(entry: Entry, statement: Line) =>
   mapping({
     format: formatOne,
     checks: v.optional(checksSchema),
     /** A script that tries the spec's main scenarios across the parts. One lane writes it, and it runs with the checks. */
     walkthrough: v.optional(mapping({ file: projectPath, ...CHECK_KEYS })),
     dismiss: v.optional(listOf(statement)),
-    tasks: v.optional(
-      v.pipe(
-        v.custom<object>(
-          (input) => !Array.isArray(input),
-          'must map task ids to entries, as in "T002: { needs: [T001] }".',
-        ),
-        v.record(v.string(), v.nullish(entry, {}), 'must map task ids to entries'),
-      ),
-      {},
-    ),
+    tasks: v.optional(v.pipe(v.custom<object>(isMapping, BY_ID), v.record(v.string(), v.nullish(entry, {}))), {}),
   });
 
 export const storedSchema = fileOf(
   mapping({
     ...ENTRY_KEYS,
-    stamp: v.optional(v.pipe(v.union([v.string(), v.number()], 'must be text'), v.transform(String))),
+    stamp: v.optional(label),
     /** The keys that a person wrote before the entry was stamped. They outlive the stamp. */
     kept: v.optional(listOf(v.picklist(Object.keys(ENTRY_KEYS) as EntryKey[], 'must name a key of the entry'))),
   }),

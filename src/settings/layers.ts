@@ -7,9 +7,10 @@ import {
   INTERFACE_WORKERS,
   type Layer,
   layerSchema,
+  SCALAR_KEYS,
   type Settings,
   SUBAGENT_LIMITS,
-  UNUSED_SOLVER_KEYS,
+  UNUSED,
 } from './schema.ts';
 
 export interface Source {
@@ -38,13 +39,6 @@ export function fromText(name: string, key: string, value: string): Source {
   return { name, layer: checked(layerSchema, nested, () => ({ name })) };
 }
 
-/** The settings that hold a single value. */
-export const SCALAR_KEYS = [
-  ...['workers', 'max_tasks_per_worker', 'round_overhead', 'ordering', 'test_command', 'commit_per_round'],
-  ...['handovers', 'handover_cost', 'checkpoints', 'seconds_per_unit', 'token_unit', 'default_skill', 'check_timeout'],
-  ...['time_limit', 'objective', 'makespan_weight', 'cost_weight', 'stochastic_quantile'].map((key) => `solver.${key}`),
-  ...COMPLEXITIES.map((key) => `token_estimates.${key}`),
-];
 const PREFIX = 'SPECKIT_SCHEDULE_';
 
 export function fromEnvironment(environment: Record<string, string | undefined>): Source[] {
@@ -65,25 +59,16 @@ export function combine(sources: Source[], agent = ''): SettingsInForce {
   const origins: Record<string, string> = {};
   const unused = new Set<string>();
   for (const { name, layer } of sources) {
-    const {
-      format: _,
-      output,
-      solver: { token_unit, ...solver } = {},
-      token_estimates,
-      complexity_verbs,
-      ...top
-    } = layer;
+    const { format: _, solver: { token_unit, ...solver } = {}, token_estimates, complexity_verbs, ...top } = layer;
     const assign = (target: object, values: object | undefined, prefix: string) => {
       for (const [key, value] of Object.entries(values ?? {})) {
-        if (value === undefined) continue;
-        if (key in UNUSED_SOLVER_KEYS) unused.add(prefix + key);
-        else {
+        if (key === 'output' || key in UNUSED) unused.add(prefix + key);
+        else if (value !== undefined) {
           Object.assign(target, { [key]: value });
           origins[prefix + key] = name;
         }
       }
     };
-    if (output !== undefined) unused.add('output');
     assign(settings, { token_unit, ...top }, '');
     assign(settings.solver, solver, 'solver.');
     assign(settings.token_estimates, token_estimates, 'token_estimates.');

@@ -2,7 +2,7 @@ import { cpSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { VERBS } from '../../src/cli/catalogue.ts';
-import { SCALAR_KEYS } from '../../src/settings/layers.ts';
+import { SCALAR_KEYS } from '../../src/settings/schema.ts';
 import { Project } from '../support/project.ts';
 
 function withExamples(): Project {
