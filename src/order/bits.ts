@@ -7,6 +7,11 @@ export class Bits {
     for (const member of members) this.add(member);
   }
 
+  /** The positions of the items that pass the test. */
+  static where<Item>(items: readonly Item[], test: (item: Item, at: number) => boolean): Bits {
+    return items.reduce((bits, item, at) => (test(item, at) ? bits.add(at) : bits), new Bits(items.length));
+  }
+
   has(member: number): boolean {
     return ((this.words[member >>> 5]! >>> (member & 31)) & 1) === 1;
   }

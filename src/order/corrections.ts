@@ -1,22 +1,22 @@
 import type { Task, TaskList } from '../read/task-list.ts';
 import { withInstall } from './manifests.ts';
 
-/** What a review says about one task. Tasks are positions in the task list. */
+/** What a review says about one task, under the keys of its file. Tasks are positions in the task list. */
 export interface Correction {
-  needs: number[] | undefined;
+  needs?: number[];
   /** Tasks that it must run, or read the output of. These waits add to the others. An answer with interfaces sets it. */
-  after: number[] | undefined;
+  after?: number[];
   /** Tasks that go to its lane. */
-  with: number[] | undefined;
+  with?: number[];
   /** Tasks that neither a safeguard nor prose may add. */
-  notNeeds: number[];
-  writes: string[] | undefined;
-  effort: number | undefined;
-  lines: number | undefined;
-  metByChecks: boolean | undefined;
-  wholeTree: boolean | undefined;
-  manual: boolean | undefined;
-  checkOnly: boolean | undefined;
+  not_needs: number[];
+  writes?: string[];
+  effort?: number;
+  lines?: number;
+  met_by_checks?: boolean;
+  whole_tree?: boolean;
+  manual?: boolean;
+  check_only?: boolean;
   /** It came from `review --accept` rather than from a person. */
   stamped: boolean;
   line: number;
@@ -58,21 +58,11 @@ export function narrowed({ writes, checkOnly }: Task): string[] {
 /** The tasks as the review corrects them. With `agreed` interfaces, folders are narrowed as under a review. */
 export function corrected({ tasks }: TaskList, { entries }: Corrections, agreed = false): Task[] {
   return tasks.map(withInstall).map((task, at) => {
-    const { needs, writes, checkOnly, wholeTree = task.wholeTree, manual = task.manual } = entries.get(at) ?? {};
-    const named = needs || agreed ? narrowed({ ...task, checkOnly: checkOnly ?? task.checkOnly }) : task.writes;
+    const { needs, writes, check_only, whole_tree = task.wholeTree, manual = task.manual } = entries.get(at) ?? {};
+    const checkOnly = check_only ?? (task.checkOnly || (writes?.length === 0 && !scaffolds(task)));
+    const named = needs || agreed ? narrowed({ ...task, checkOnly }) : task.writes;
     const files = writes ?? (scaffolds(task) ? named.filter((path) => !isFolder(path)) : named);
-    const changesNothing = writes?.length === 0 && !scaffolds(task);
-    const reads = [
-      ...task.reads,
-      ...(task.checkOnly && !writes ? task.writes.filter((path) => !files.includes(path)) : []),
-    ];
-    return {
-      ...task,
-      writes: files,
-      reads,
-      checkOnly: checkOnly ?? (task.checkOnly || changesNothing),
-      wholeTree,
-      manual,
-    };
+    const checked = task.checkOnly && !writes ? task.writes.filter((path) => !files.includes(path)) : [];
+    return { ...task, writes: files, reads: [...task.reads, ...checked], checkOnly, wholeTree: whole_tree, manual };
   });
 }

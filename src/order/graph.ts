@@ -4,10 +4,10 @@ import type { Task, TaskList } from '../read/task-list.ts';
 import { Bits } from './bits.ts';
 import { claimsOf, isFile } from './claims.ts';
 import { type Correction, type Corrections, corrected } from './corrections.ts';
-import { aroundNeeds, declared, standing } from './declared.ts';
+import { declared, standingProse, turningFiles } from './declared.ts';
 import { followWriting, isWriter, onlyRunsChecks, type Tie, tiesOf } from './interfaces.ts';
 import { positionCauses } from './position.ts';
-import { type Cause, Precedence } from './precedence.ts';
+import { type Cause, Precedence, without } from './precedence.ts';
 import { safeguards } from './safeguards.ts';
 import { sameFile } from './same-file.ts';
 import { isolateWholeTree } from './whole-tree.ts';
@@ -37,29 +37,19 @@ export function buildGraph(list: TaskList, review: Corrections, ordering: Orderi
   const { tasks, claims } = claimsOf(corrected(list, review), list.repository, review.entries);
   const files = sameFile(tasks, list.file, claims);
   const notes = declared(list, 'note');
-  const graph = graphOfNotes(tasks, notes, list, review);
-  graph.warnings.push(...files.warnings);
-  const reviewed = reviewedCauses(review, tasks, ({ needs, after }) => (after ? [...(needs ?? []), ...after] : needs));
-  const hasNeeds = [...review.entries.values()].some(({ needs }) => needs);
+  const graph = { ...graphOfNotes(tasks, notes, list, review), warnings: files.warnings };
+  const needs = reviewedCauses(review, tasks, ({ needs = [], after = [] }) => [...needs, ...after]);
   const statements = declared(list, 'statement');
-  const stated = statements.filter(({ prose }) => !prose);
-  const prose = standing(
-    statements.filter((cause) => cause.prose),
-    tasks,
-    review,
-  );
+  const prose = standingProse(statements, tasks, review);
   const [early, late] =
-    reviewed.length > 0 ? aroundNeeds(prose, [...notes, ...files.causes], reviewed, tasks.length) : [prose, []];
-  const assumed = ordering === 'firm' ? [] : positionCauses({ ...list, tasks }, ordering === 'cautious');
-  const weak =
-    hasNeeds && ordering !== 'firm'
-      ? afterReview(tasks, review, [...notes, ...statements, ...files.causes], assumed)
-      : assumed;
-
-  const guess = guessing(tasks);
-  addInTurn(graph, [...stated, ...early, ...files.causes.map(guess), ...reviewed, ...late, ...weak.map(guess)]);
-  if (ordering !== 'firm')
-    isolateWholeTree(tasks, graph.order, (task) => review.entries.get(task)?.needs !== undefined);
+    needs.length > 0 ? [turningFiles(prose, [...notes, ...files.causes], needs, tasks.length), prose] : [prose, []];
+  const stated = statements.filter(({ prose }) => !prose);
+  const weak = ordering === 'firm' ? [] : positionCauses({ ...list, tasks }, ordering === 'cautious');
+  const reviewed = Bits.where(tasks, (_, task) => review.entries.get(task)?.needs !== undefined);
+  const isCut = reviewed.size > 0 && ordering !== 'firm';
+  const assumed = isCut ? afterReview(tasks, review, reviewed, [...notes, ...statements, ...files.causes], weak) : weak;
+  addInTurn(graph, [...stated, ...early, ...files.causes, ...needs, ...late, ...assumed]);
+  if (ordering !== 'firm') isolateWholeTree(tasks, graph.order, reviewed);
   return graph;
 }
 
@@ -69,34 +59,27 @@ function agreedGraph(list: TaskList, review: Corrections): Graph {
   const read = claimsOf(corrected(list, review, true), list.repository, entries);
   const met = new Set<number>();
   const tasks = read.tasks.map((task, at): Task => {
-    const { writes, wholeTree, metByChecks } = entries.get(at) ?? {};
+    const { writes, whole_tree, met_by_checks } = entries.get(at) ?? {};
     // Installs and generators start first, since the checks need what they make.
     const installs = task.installs || read.claims[at]!.shared.some(isGenerator);
-    if (!(metByChecks ?? (!installs && !writes?.length && onlyRunsChecks(task))))
-      return { ...task, installs, wholeTree: wholeTree ?? (task.wholeTree && !task.installs) };
+    if (!(met_by_checks ?? (!installs && !writes?.length && onlyRunsChecks(task))))
+      return { ...task, installs, wholeTree: whole_tree ?? (task.wholeTree && !task.installs) };
     met.add(at);
     return { ...task, writes: [], checkOnly: true, wholeTree: false, manual: false, installs: false };
   });
   const unordered = new Bits(tasks.length, met);
-  const real = (causes: Cause[]) =>
-    causes
-      .filter(({ task }) => !met.has(task))
-      .map((cause) => ({ ...cause, on: cause.on.copy().deleteAll(unordered) }));
+  const real = (causes: Cause[]) => causes.flatMap((cause) => (met.has(cause.task) ? [] : without(cause, unordered)));
   const notes = real(declared(list, 'note'));
-  for (const { task, on } of notes) on.deleteAll(new Bits(tasks.length, entries.get(task)?.notNeeds));
+  for (const { task, on } of notes) on.deleteAll(new Bits(tasks.length, entries.get(task)?.not_needs));
   // Only single files order tasks here. `followWriting` orders tasks on folders, and those that are not writers.
   const claims = read.claims.map(({ paths, shared }, task) =>
     isWriter(tasks[task]!) ? { paths: paths.filter(isFile), shared } : { paths: [], shared: [] },
   );
   const files = sameFile(tasks, list.file, claims).causes;
-  const graph = {
-    ...graphOfNotes(tasks, notes, list, review),
-    ties: tiesOf(tasks, review, files),
-    metByChecks: met,
-  };
+  const graph = { ...graphOfNotes(tasks, notes, list, review), ties: tiesOf(tasks, review, files), metByChecks: met };
   // Needs from a review without interfaces are mostly imports, so an answer with interfaces overrides them.
-  const needs = reviewedCauses(review, tasks, ({ needs, after }) => after ?? needs);
-  addInTurn(graph, [...real(needs), ...files.map(guessing(tasks))]);
+  const needs = reviewedCauses(review, tasks, ({ needs = [], after }) => after ?? needs);
+  addInTurn(graph, [...real(needs), ...files]);
   const pending = [...tasks.keys()].filter((task) => !tasks[task]!.done && !met.has(task));
   followWriting(tasks, graph.order, pending, true);
   return graph;
@@ -109,7 +92,7 @@ function graphOfNotes(tasks: Task[], notes: Cause[], list: TaskList, review: Cor
     order: new Precedence(tasks.length),
     ties: [],
     metByChecks: new Set(),
-    sourceOf: (cause) => (cause.inReview ? review.file : list.file),
+    sourceOf: (cause) => (cause.reason === 'reviewed' ? review.file : list.file),
     warnings: [],
   };
   for (const cause of notes) {
@@ -119,73 +102,46 @@ function graphOfNotes(tasks: Task[], notes: Cause[], list: TaskList, review: Cor
   return graph;
 }
 
-const reviewedCauses = (
-  { entries }: Corrections,
-  tasks: Task[],
-  needsOf: (entry: Correction) => number[] | undefined,
-) =>
+const reviewedCauses = ({ entries }: Corrections, tasks: Task[], needsOf: (entry: Correction) => number[]) =>
   [...entries].flatMap(([task, entry]): Cause[] => {
     const on = new Bits(tasks.length, needsOf(entry));
-    const detail = 'the review says so';
-    return on.highest >= 0 ? [{ task, on, reason: 'reviewed', detail, line: entry.line, inReview: true }] : [];
+    return on.highest >= 0 ? [{ task, on, reason: 'reviewed', detail: 'the review says so', line: entry.line }] : [];
   });
-
-/** Drops guessed edges from pending tasks into ticked ones. Through such a task they would order pending ones for no reason. */
-function guessing(tasks: Task[]): (cause: Cause) => Cause {
-  const ticked = new Bits(
-    tasks.length,
-    [...tasks.keys()].filter((task) => tasks[task]!.done),
-  );
-  return (cause) => (ticked.has(cause.task) ? { ...cause, on: cause.on.copy().keepOnly(ticked) } : cause);
-}
 
 /** Adds causes, strongest first, and warns of those that give way. */
 function addInTurn(graph: Graph, causes: Cause[]): void {
-  const { tasks } = graph;
+  const pending = Bits.where(graph.tasks, ({ done }) => !done);
+  const hasNeeds = causes.some(({ reason }) => reason === 'reviewed');
   const contradicted = new Set<number>();
   for (const cause of causes) {
-    const other = graph.order.add(cause).find((task) => !tasks[task]!.done);
-    const tell =
-      cause.reason === 'reviewed' || (contradicted.size < MAX_CONTRADICTIONS && !contradicted.has(cause.task));
-    if (other === undefined || tasks[cause.task]!.done || cause.reason === 'safeguard' || !tell) continue;
-    contradicted.add(cause.task);
-    graph.warnings.push(contradiction(graph, cause, other));
+    const { task, reason } = cause;
+    // A guessed edge from a pending task into a ticked one would order pending ones through it, for no reason.
+    const isIdle = !pending.has(task) && reason !== 'declared' && reason !== 'reviewed';
+    const other = graph.order.add(isIdle ? without(cause, pending) : cause).find((other) => pending.has(other));
+    const tell = reason === 'reviewed' || (contradicted.size < MAX_CONTRADICTIONS && !contradicted.has(task));
+    if (other === undefined || !pending.has(task) || reason === 'safeguard' || !tell) continue;
+    contradicted.add(task);
+    graph.warnings.push(contradiction(graph, cause, other, hasNeeds));
   }
 }
 
-/** What is left of the assumed edges once a review has replaced those into the tasks that it covers. */
-function afterReview(tasks: Task[], review: Corrections, firm: Cause[], assumed: Cause[]): Cause[] {
-  const isReviewed = (task: number) => review.entries.get(task)?.needs !== undefined;
-  const unseen = new Bits(tasks.length, review.unseen);
+/** What is left of the assumed edges once a review has replaced those into the `reviewed` tasks. */
+function afterReview(tasks: Task[], review: Corrections, reviewed: Bits, firm: Cause[], assumed: Cause[]): Cause[] {
+  const seen = new Bits(tasks.length, tasks.keys()).deleteAll(new Bits(tasks.length, review.unseen));
   const kept = assumed.flatMap((cause) => {
-    if (!isReviewed(cause.task)) return [cause];
+    if (!reviewed.has(cause.task)) return cause;
     // A review cannot have ruled out a task that was added after it.
-    return review.entries.get(cause.task)!.stamped ? [{ ...cause, on: cause.on.copy().keepOnly(unseen) }] : [];
+    return review.entries.get(cause.task)!.stamped && review.unseen.length > 0 ? without(cause, seen) : [];
   });
 
   // An unreviewed task keeps what it waited for through other tasks, too: their reviews may have cut those chains.
-  const inherited: Cause[] = [];
-  if (tasks.some(({ done }, task) => !done && !isReviewed(task))) {
-    const before = new Precedence(tasks.length);
-    for (const cause of [...firm, ...assumed]) before.add(cause);
-    tasks.forEach(({ line }, task) => {
-      const detail = 'it has no review, so it keeps all its cautious predecessors';
-      if (!isReviewed(task)) inherited.push({ task, on: before.ancestors[task]!, reason: 'list order', detail, line });
-    });
-  }
-
-  const guarded = safeguards(tasks, (task) => review.entries.get(task)?.needs ?? [])
-    .filter(({ task }) => isReviewed(task))
-    .map(
-      ({ task, on, detail }): Cause => ({
-        task,
-        on: new Bits(tasks.length, on).deleteAll(new Bits(tasks.length, review.entries.get(task)!.notNeeds)),
-        reason: 'safeguard',
-        detail,
-        line: tasks[task]!.line,
-      }),
-    );
-  return [...kept, ...inherited, ...guarded];
+  const isPartial = tasks.some(({ done }, task) => !done && !reviewed.has(task));
+  const before = isPartial ? new Precedence(tasks.length, [...firm, ...assumed]).ancestors : [];
+  const detail = 'it has no review, so it keeps all its cautious predecessors';
+  const inherited = before.flatMap((on, task): Cause[] =>
+    reviewed.has(task) ? [] : [{ task, on, reason: 'list order', detail, line: tasks[task]!.line }],
+  );
+  return [...kept, ...inherited, ...safeguards(tasks, review)];
 }
 
 /** Each hop of a shortest chain by which `to` waits for `from`, in words. */
@@ -216,19 +172,11 @@ function cycle(graph: Graph, cause: Cause, other: number): Diagnostic {
   };
 }
 
-function contradiction(graph: Graph, cause: Cause, other: number): Diagnostic {
+function contradiction(graph: Graph, cause: Cause, other: number, hasNeeds: boolean): Diagnostic {
   const [id, otherId] = [graph.tasks[cause.task]!.id, graph.tasks[other]!.id];
   const chain = other === cause.task ? ['a task cannot wait for itself'] : hops(graph, cause.task, other);
-  const overruled =
-    cause.prose &&
-    other !== cause.task &&
-    graph.order
-      .chain(cause.task, other)
-      .some(({ from, cause: { task } }) =>
-        graph.order.causes[task]!.some(({ inReview, on }) => inReview && on.has(from)),
-      );
   return {
-    code: cause.reason === 'reviewed' ? 'review-cycle' : overruled ? 'prose-overruled' : 'edge-gave-way',
+    code: cause.reason === 'reviewed' ? 'review-cycle' : cause.prose && hasNeeds ? 'prose-overruled' : 'edge-gave-way',
     file: graph.sourceOf(cause),
     line: cause.line,
     message: `${id} would wait for ${otherId} (${cause.reason}: ${cause.detail}), but that gives way: ${chain.join('; ')}.`,

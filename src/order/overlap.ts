@@ -4,28 +4,19 @@ export interface Pattern {
   /** It reaches into the folders below. */
   deep: boolean;
   name: string;
-  /** Its innermost folder, unless it has none or some are wild. Two patterns that meet share one such folder. */
-  anchor: string | undefined;
 }
 
 const FILE_NAME = /\.|file$|^license$|^codeowners$/;
-
-const patternFrom = (folders: string[], deep: boolean, name: string): Pattern => ({
-  folders,
-  deep,
-  name,
-  anchor: folders.some(isWild) ? undefined : folders.at(-1),
-});
 
 function patternOf(path: string): Pattern {
   const segments = path.toLowerCase().split('/');
   const name = segments.pop()!;
   const anywhere = segments.findIndex((segment) => segment === '**' || segment === '...');
-  if (anywhere >= 0) return patternFrom(segments.slice(0, anywhere), true, name || '*');
-  if (name === '' || /^\*+$/.test(name)) return patternFrom(segments, true, '*');
+  if (anywhere >= 0) return { folders: segments.slice(0, anywhere), deep: true, name: name || '*' };
+  if (/^\**$/.test(name)) return { folders: segments, deep: true, name: '*' };
   // "src/models" is a folder and "bin/setup" a file; either way, only that and what is below it can be meant.
-  if (!FILE_NAME.test(name) && !name.includes('*')) return patternFrom([...segments, name], true, '*');
-  return patternFrom(segments, false, name);
+  if (!FILE_NAME.test(name) && !name.includes('*')) return { folders: [...segments, name], deep: true, name: '*' };
+  return { folders: segments, deep: false, name };
 }
 
 const isWild = (segment: string) => segment.includes('*') || segment.includes('?');
@@ -56,11 +47,8 @@ function startsWithin(outer: Pattern, inner: Pattern): boolean {
   });
 }
 
-const mayMeet = (a: Pattern, b: Pattern) =>
-  !a.anchor || !b.anchor || a.folders.includes(b.anchor) || b.folders.includes(a.anchor);
-
 const patternsMeet = (a: Pattern, b: Pattern) =>
-  mayMeet(a, b) && segmentsMeet(a.name, b.name) && (startsWithin(a, b) || startsWithin(b, a));
+  segmentsMeet(a.name, b.name) && (startsWithin(a, b) || startsWithin(b, a));
 
 /** Whether two paths could mean the same file. */
 export const overlap = (a: string, b: string) => patternsMeet(patternOf(a), patternOf(b));
@@ -76,42 +64,38 @@ function edgeOf(name: string): Facet {
   return { key, within: Array.from({ length: key.length + 1 }, (_, length) => key.slice(0, length)) };
 }
 
-/** Two patterns that are not `deep` overlap only if their last folders match, and the folders before those, and so on. */
-function levelOf(folder: string | undefined): Facet {
-  const key = folder === undefined || isWild(folder) ? '' : folder;
-  return { key, within: ['', key] };
+/** Of two patterns that overlap, one's folders end with all the other's, or hold the innermost of a `deep` one. */
+function placeOf({ folders, deep }: Pattern): Facet {
+  const key = folders.some(isWild) ? '' : folders.slice(deep ? -1 : 0).join('/');
+  return { key, within: ['', ...folders, ...folders.slice(0, -1).map((_, at) => folders.slice(at).join('/'))] };
 }
 
-const facetsOf = ({ folders, deep, anchor, name }: Pattern): Facet[] => [
-  { key: anchor ?? '', within: ['', ...folders] },
-  ...[-1, -2, -3].map((level) => levelOf(deep ? undefined : folders.at(level))),
-  edgeOf(name),
-  edgeOf([...name].reverse().join('')),
+const facetsOf = (pattern: Pattern) => [
+  placeOf(pattern),
+  edgeOf(pattern.name),
+  edgeOf([...pattern.name].reverse().join('')),
 ];
 
 /** Values by path, found by every path that overlaps theirs. A look-up goes by the folder, or the end of the name, that fewest share. */
 export class PathMap<Value> {
   private readonly items: { path: string; pattern: Pattern; value: Value }[] = [];
-  private readonly places = new Map<string, number>();
+  private readonly values = new Map<string, Value>();
   private readonly shelves = new Map<string, number[]>();
 
   /** The value kept for exactly this path, made on first use. */
   at(path: string, make: () => Value): Value {
-    let place = this.places.get(path);
-    if (place === undefined) {
-      const pattern = patternOf(path);
-      place = this.items.push({ path, pattern, value: make() }) - 1;
-      this.places.set(path, place);
-      const labels = facetsOf(pattern).flatMap(({ key, within }, at) => [
-        `${at}=${key}`,
-        ...within.map((part) => `${at}>${part}`),
-      ]);
-      for (const label of labels) if (!this.shelves.get(label)?.push(place)) this.shelves.set(label, [place]);
-    }
-    return this.items[place]!.value;
+    if (this.values.has(path)) return this.values.get(path)!;
+    const [pattern, value] = [patternOf(path), make()];
+    const place = this.items.push({ path, pattern, value }) - 1;
+    this.values.set(path, value);
+    for (const [at, { key, within }] of facetsOf(pattern).entries())
+      for (const label of [`${at}=${key}`, ...within.map((part) => `${at}>${part}`)])
+        if (!this.shelves.get(label)?.push(place)) this.shelves.set(label, [place]);
+    return value;
   }
 
   overlapping(path: string): { path: string; value: Value }[] {
+    if (this.items.length === 0) return [];
     const pattern = patternOf(path);
     const size = (shelves: number[][]) => shelves.reduce((sum, shelf) => sum + shelf.length, 0);
     const [fewest] = facetsOf(pattern)
@@ -130,6 +114,6 @@ export class PathMap<Value> {
 export function covers(named: string, file: string): boolean {
   const [pattern, segments] = [patternOf(named), file.toLowerCase().split('/')];
   const name = segments.pop()!;
-  const asFile = segmentsMeet(pattern.name, name) && startsWithin(patternFrom(segments, false, name), pattern);
+  const asFile = segmentsMeet(pattern.name, name) && startsWithin({ folders: segments, deep: false, name }, pattern);
   return asFile || `/${file}`.toLowerCase().endsWith(`/${named}`.toLowerCase());
 }

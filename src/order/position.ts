@@ -3,18 +3,17 @@ import { tasksMeant } from '../read/scope.ts';
 import { CLAUSE_END, UNBOUND } from '../read/statements.ts';
 import type { Task, TaskList } from '../read/task-list.ts';
 import { Bits } from './bits.ts';
+import { declared } from './declared.ts';
 import type { Cause } from './precedence.ts';
 
 /** For each task, the first task of its unbroken `[P]` run under one subheading; itself if it is in none. */
 export function parallelRuns(tasks: Task[]): number[] {
-  const starts: number[] = [];
-  tasks.forEach(({ parallel, section, phase }, at) => {
+  let start = 0;
+  return tasks.map(({ parallel, section, phase }, at) => {
     const above = tasks[at - 1];
-    starts.push(
-      parallel && above?.parallel && above.section === section && above.phase === phase ? starts[at - 1]! : at,
-    );
+    if (!(parallel && above?.parallel && above.section === section && above.phase === phase)) start = at;
+    return start;
   });
-  return starts;
 }
 
 /** It will write something, and nothing says what. */
@@ -29,7 +28,7 @@ export const phaseWaits = (later: Phase, earlier: Phase) =>
 
 /** The edges that follow from where tasks stand in the file. A review may replace these. */
 export function positionCauses(list: TaskList, listOrder: boolean): Cause[] {
-  const { tasks, declarations } = list;
+  const { tasks } = list;
   const causes: Cause[] = [];
   const none = () => new Bits(tasks.length);
   const runs = parallelRuns(tasks);
@@ -56,12 +55,7 @@ export function positionCauses(list: TaskList, listOrder: boolean): Cause[] {
     members.get(phase)!.add(task);
     if (test) tests.add(task);
   });
-  for (const { before, after, line, kind } of declarations) {
-    if (kind !== 'hint') continue;
-    const on = new Bits(tasks.length, before);
-    for (const task of after) causes.push({ task, on, reason: 'phase', detail: 'the list names them together', line });
-  }
-  return [...causes, ...mentionCauses(list)];
+  return [...causes, ...declared(list, 'hint'), ...mentionCauses(list)];
 }
 
 /** A task that mentions an earlier task or story stays behind it, in whatever language it says why. */

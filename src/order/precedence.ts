@@ -18,12 +18,13 @@ export interface Cause {
   on: Bits;
   reason: Reason;
   detail: string;
-  /** The source: a line of tasks.md, or of the review if `inReview`. */
+  /** The source: a line of tasks.md, or of the review if the reason is `reviewed`. */
   line: number;
-  inReview?: boolean;
   /** The words that it was guessed from, if a review may overrule it. */
   prose?: string;
 }
+
+export const without = (cause: Cause, tasks: Bits): Cause => ({ ...cause, on: cause.on.copy().deleteAll(tasks) });
 
 /** A partial order that grows edge by edge and never takes a cycle, so earlier causes outrank later ones. */
 export class Precedence {
@@ -32,11 +33,13 @@ export class Precedence {
   readonly causes: Cause[][];
   /** The last position of a task that an earlier one waits for. Beyond it, an update can skip the earlier tasks. */
   private lastBackward = -1;
+  /** The tasks of a parallel run all ask for the same predecessors, so the ancestors of those are gathered once. */
   private recent: { wanted: Bits; gained: Bits } | undefined;
 
-  constructor(size: number) {
+  constructor(size: number, causes: Cause[] = []) {
     this.ancestors = Array.from({ length: size }, () => new Bits(size));
     this.causes = Array.from({ length: size }, () => []);
+    for (const cause of causes) this.add(cause);
   }
 
   precedes(first: number, second: number): boolean {
@@ -49,7 +52,7 @@ export class Precedence {
     const known = this.ancestors[task]!;
     const wanted = cause.on.copy().deleteAll(known);
     const refused: number[] = [];
-    let gained = this.recall(task, wanted);
+    let gained = this.recent?.wanted.equals(wanted) && !this.recent.gained.has(task) ? this.recent.gained : undefined;
     if (!gained) {
       gained = new Bits(this.ancestors.length);
       for (const other of wanted.members().reverse()) {
@@ -67,12 +70,7 @@ export class Precedence {
     return refused.reverse();
   }
 
-  /** The tasks of a parallel run all ask for the same predecessors, so the ancestors of those are gathered once. */
-  private recall(task: number, wanted: Bits): Bits | undefined {
-    const { recent } = this;
-    return recent?.wanted.equals(wanted) && !recent.gained.has(task) ? recent.gained : undefined;
-  }
-
+  /** Gives new ancestors to a task and to all that wait for it. */
   private spread(task: number, { words }: Bits): void {
     const changed: number[] = [];
     for (let at = 0; at < words.length; at++) if (words[at] !== 0) changed.push(at);
@@ -87,11 +85,10 @@ export class Precedence {
 
   /** Every task after its ancestors, and otherwise in document order. */
   sequence(): number[] {
-    const size = this.ancestors.length;
-    const all = Array.from({ length: size }, (_, task) => task);
+    const all = [...this.ancestors.keys()];
     if (this.lastBackward < 0) return all;
     const depth = this.ancestors.map((set) => set.size);
-    const placed = new Bits(size);
+    const placed = new Bits(all.length);
     return all.flatMap((task) => {
       const due = this.ancestors[task]!.copy().add(task).deleteAll(placed);
       placed.addAll(due);

@@ -1,15 +1,11 @@
 import { posix } from 'node:path';
 import { isTestPath } from '../read/path-words.ts';
 import type { Task } from '../read/task-list.ts';
+import { Bits } from './bits.ts';
 import { nameOf } from './claims.ts';
+import type { Corrections } from './corrections.ts';
 import { PathMap } from './overlap.ts';
-
-/** An edge of a kind that reviews tend to miss. It stays unless the entry lists it under `not_needs`. */
-export interface Safeguard {
-  task: number;
-  on: number[];
-  detail: string;
-}
+import type { Cause } from './precedence.ts';
 
 const LANGUAGES = [
   'ts tsx js jsx mjs cjs mts vue svelte astro',
@@ -33,6 +29,32 @@ const LAYERS = [
 ];
 const DATA = 1;
 const layerOf = (path: string) => [...LAYERS, /$/].findIndex((layer) => layer.test(path));
+
+/** A source file that a task writes. */
+interface Source {
+  task: number;
+  path: string;
+  folder: string;
+  stem: string;
+  /** Its language and package. Only files of one home import each other. */
+  home: string;
+  layer: number;
+}
+
+function sourceOf(task: number, path: string): Source | undefined {
+  const { dir: folder, name: stem, ext } = posix.parse(path);
+  const language = LANGUAGES.findIndex((extensions) => extensions.split(' ').includes(ext.slice(1)));
+  if (language < 0 || /\*|\.d\.ts$/.test(path) || isTestPath(path)) return undefined;
+  // Its package is the part before its source folder: `frontend` in `frontend/src/app.ts`.
+  const top = /^(.*?)(?:^|\/)(?:src|lib|app)\//.exec(path)?.[1] ?? path.split('/')[0];
+  return { task, path, folder, stem, home: `${language} ${top}`, layer: layerOf(path) };
+}
+
+const isBelow = (file: Source, folder: string) => folder === '' || `${file.folder}/`.startsWith(`${folder}/`);
+
+/** The folder whose files a shared file serves: its own, or the one above a folder that only holds shared code. */
+const scopeOf = ({ folder }: Source) =>
+  folder.replace(/(?:^|\/)(?:types|utils|helpers|shared|common|core|lib|api)$/, '');
 
 const SERVICE = /(?:^|\/)services\/[^/]+$|service\.\w+$/i;
 
@@ -59,109 +81,72 @@ const ASSEMBLER = /^(?:index|app|main|router|routes|page|server|__init__|mod|lib
 const PAGE_FOLDER = /^(.*?)(?:^|\/)(?:routes|pages|screens)\//;
 const COMPONENT = /(?:^|\/)components\//;
 
-interface Source {
-  task: number;
-  path: string;
-  folder: string;
-  stem: string;
-  /** Its language and package. Only files of one home import each other. */
-  home: string;
-  layer: number;
-  /** The rules of `USES` by which others use it. */
-  usedBy: typeof USES;
-}
-
-function sourceOf(task: number, path: string): Source | undefined {
-  const { dir: folder, name: stem, ext } = posix.parse(path);
-  const language = LANGUAGES.findIndex((extensions) => extensions.split(' ').includes(ext.slice(1)));
-  if (language < 0 || /\*|\.d\.ts$/.test(path) || isTestPath(path)) return undefined;
-  const usedBy = USES.filter(({ user, used }) => used.test(path) && !user.test(path));
-  return { task, path, folder, stem, home: `${language} ${packageOf(path)}`, layer: layerOf(path), usedBy };
-}
-
-/** The part of a path before its source folder: `frontend` in `frontend/src/app.ts`. */
-const packageOf = (path: string) => /^(.*?)(?:^|\/)(?:src|lib|app)\//.exec(path)?.[1] ?? path.split('/')[0];
-
-const isBelow = (file: Source, folder: string) => folder === '' || `${file.folder}/`.startsWith(`${folder}/`);
-
-/** The folder whose files a shared file serves: its own, or the one above a folder that only holds shared code. */
-const scopeOf = ({ folder }: Source) =>
-  folder.replace(/(?:^|\/)(?:types|utils|helpers|shared|common|core|lib|api)$/, '');
-
-/** Only earlier tasks are named, so a safeguard never reverses the author's order. */
-export function safeguards(tasks: Task[], needsOf: (task: number) => number[]): Safeguard[] {
-  const found: Safeguard[] = [];
+/**
+ * Edges into reviewed tasks, of kinds that reviews tend to miss. Each stays unless the entry lists it under `not_needs`.
+ * Only earlier tasks are named, so a safeguard never reverses the author's order.
+ */
+export function safeguards(tasks: Task[], { entries }: Corrections): Cause[] {
+  const found: Cause[] = [];
+  const wait = (task: number, others: number[], detail: string) => {
+    const { needs, not_needs } = entries.get(task) ?? {};
+    if (!needs || others.length === 0) return;
+    const on = new Bits(tasks.length, others).deleteAll(new Bits(tasks.length, not_needs));
+    found.push({ task, on, reason: 'safeguard', detail, line: tasks[task]!.line });
+  };
   const writers = new PathMap<number[]>();
   const created: Source[] = [];
   const shared: Source[] = [];
-  const creators = new Map<string, number>();
+  const uses = USES.map((rule) => ({ ...rule, files: [] as Source[] }));
   const byName = new Map<string, Source>();
-  tasks.forEach(({ description, details, reads, writes, parallel }, task) => {
-    const add = (on: number[], detail: string) => on.length > 0 && found.push({ task, on: [...new Set(on)], detail });
+  tasks.forEach(({ id, description, details, reads, writes, parallel }, task) => {
     const own = writes.flatMap((path) => sourceOf(task, path) ?? []);
+    const creatorOf = (path: string) => writers.at(path, () => [])[0];
+    const fresh = own.filter(({ path }) => creatorOf(path) === undefined);
 
-    const fresh = own.filter(({ path }) => writers.at(path, () => []).length === 0);
-
-    for (const path of reads)
-      add(
-        writers.overlapping(path).flatMap(({ value }) => value),
-        `it reads ${path}`,
-      );
+    for (const path of reads) {
+      const others = writers.overlapping(path).flatMap(({ value }) => value);
+      wait(task, others, `it reads ${path}`);
+    }
     for (const word of new Set(`${description} ${details}`.match(/(?<![\w/.-])[A-Za-z][\w-]+/g))) {
       const source = byName.get(nameOf(word) ?? '');
-      if (source) add([source.task], `it names ${word}, which is made in ${source.path}`);
+      if (source) wait(task, [source.task], `it names ${word}, which is made in ${source.path}`);
     }
     for (const file of own) {
-      const from = (files: Source[], test: (other: Source) => boolean) =>
-        files.filter((other) => other.home === file.home && test(other)).map((other) => other.task);
-      const first = creators.get(file.path);
-      // A subagent writes a new file whole, with the imports that later tasks on it are to use. The needs of a
-      // task that sweeps over several files tell nothing about any one of them.
-      const early = first === undefined || writes.length > 1 ? [] : needsOf(task).filter((need) => need < first);
-      if (early.length > 0)
-        found.push({ task: first!, on: early, detail: `${tasks[task]!.id} needs it for the same file` });
-      // Later writers of a file follow its first one anyway.
-      if (fresh.includes(file)) {
-        add(
-          from(shared, (other) => other.layer < file.layer && isBelow(file, scopeOf(other))),
-          'it probably imports their shared types or helpers',
-        );
-        for (const rule of USES.filter(({ user }) => user.test(file.path)))
-          add(
-            from(created, (other) => other.usedBy.includes(rule)),
-            rule.detail,
-          );
+      const imports = (files: Source[], detail: string, test = (_: Source) => true) => {
+        const others = files.filter((other) => other.home === file.home && test(other)).map((other) => other.task);
+        wait(task, others, detail);
+      };
+      const creator = creatorOf(file.path);
+      if (creator === undefined) {
+        const serves = (other: Source) => other.layer < file.layer && isBelow(file, scopeOf(other));
+        imports(shared, 'it probably imports their shared types or helpers', serves);
+        for (const { user, files, detail } of uses) if (user.test(file.path)) imports(files, detail);
+        const isNeighbour = (other: Source) => other.folder === file.folder && SERVICE.test(other.path);
         if (!parallel && SERVICE.test(file.path))
-          add(
-            from(created, (other) => other.folder === file.folder && SERVICE.test(other.path)),
-            'a service that is not marked [P] probably uses its neighbours',
-          );
+          imports(created, 'a service that is not marked [P] probably uses its neighbours', isNeighbour);
+      } else if (writes.length === 1) {
+        // A subagent writes a new file whole, with the imports that later tasks on it are to use. The needs of a
+        // task that sweeps over several files tell nothing about any one of them.
+        const early = entries.get(task)?.needs?.filter((need) => need < creator) ?? [];
+        wait(creator, early, `${id} needs it for the same file`);
       }
       // A task that builds a part and only adds it to an existing assembler has no use for the other parts.
-      if (ASSEMBLER.test(file.stem) && (fresh.includes(file) || own.every(({ stem }) => ASSEMBLER.test(stem)))) {
-        add(
-          from(created, (other) => isBelow(other, file.folder)),
-          `${file.path} assembles the files around it`,
-        );
-      }
+      if (ASSEMBLER.test(file.stem) && (creator === undefined || own.every(({ stem }) => ASSEMBLER.test(stem))))
+        imports(created, `${file.path} assembles the files around it`, (other) => isBelow(other, file.folder));
     }
-
     for (const path of writes.filter((each) => each.endsWith('/') || fresh.some((file) => file.path === each))) {
       const [pages, above] = PAGE_FOLDER.exec(path) ?? [];
       if (!pages || isTestPath(path)) continue;
-      const parts = created.filter(
-        (other) => isBelow(other, above!) && !other.path.startsWith(pages) && COMPONENT.test(other.path),
-      );
-      add(
-        parts.map((other) => other.task),
-        `${pages} brings the components together`,
-      );
+      const isPart = (other: Source) =>
+        isBelow(other, above!) && !other.path.startsWith(pages) && COMPONENT.test(other.path);
+      const parts = created.filter(isPart).map((other) => other.task);
+      wait(task, parts, `${pages} brings the components together`);
     }
 
     for (const file of fresh) {
       created.push(file);
-      creators.set(file.path, task);
       if (file.layer !== DATA && file.layer < LAYERS.length) shared.push(file);
+      for (const { user, used, files } of uses) if (used.test(file.path) && !user.test(file.path)) files.push(file);
       const name = nameOf(file.stem);
       if (name && !byName.has(name)) byName.set(name, file);
     }

@@ -1,3 +1,4 @@
+import { groupBy } from '../collections.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import type { Task } from '../read/task-list.ts';
 import { Bits } from './bits.ts';
@@ -29,39 +30,28 @@ export function sameFile(tasks: Task[], file: string, claims: Claims[]) {
   const runs = parallelRuns(tasks);
   const warned = new Set<string>();
   tasks.forEach(({ id, line, done }, task) => {
-    const add = (on: Bits, detail: string) => {
-      const members = on.members();
-      if (members.length > 0) causes.push({ task, on, reason: 'same file', detail, line });
-      const rival = members.findLast((other) => !tasks[other]!.done) ?? -1;
+    const { paths, shared } = claims[task]!;
+    const named = paths.flatMap((path) =>
+      writers.overlapping(path).map(({ path: other, value }, at) => ({
+        value,
+        detail: at < MOST_NAMED ? overlapOf(plain(path), plain(other)) : `their files overlap at ${plain(path)}`,
+      })),
+    );
+    const sharing = (map: PathMap<Bits>, own: string[]) =>
+      own.flatMap((path) => map.overlapping(path)).filter(({ path }) => isFile(path));
+    const guessed = [...sharing(sharers, [...paths.filter(isFile), ...shared]), ...sharing(writers, shared)].map(
+      ({ path, value }) => ({ value, detail: sharedDetail(plain(path)) }),
+    );
+    for (const [detail, group] of groupBy([...named, ...guessed], ({ detail }) => detail)) {
+      const on = group.reduce((all, { value }) => all.addAll(value), none());
+      causes.push({ task, on, reason: 'same file', detail, line });
+      const rival = on.members().findLast((other) => !tasks[other]!.done) ?? -1;
       const keys = [`${task}`, `${runs[task]} ${detail}`];
-      if (done || rival < runs[task]! || keys.some((key) => warned.has(key))) return;
+      if (done || rival < runs[task]! || keys.some((key) => warned.has(key))) continue;
       for (const key of keys) warned.add(key);
       const message = `${tasks[rival]!.id} and ${id} are marked [P], but ${detail}, so they run in sequence.`;
       warnings.push({ code: 'parallel-same-file', file, line, message });
-    };
-    const { paths, shared } = claims[task]!;
-    for (const path of paths) {
-      const found = writers.overlapping(path);
-      const own = plain(path);
-      for (const other of found.slice(0, MOST_NAMED)) {
-        add(other.value.copy(), overlapOf(own, plain(other.path)));
-      }
-      if (found.length > MOST_NAMED) {
-        add(
-          found.slice(MOST_NAMED).reduce((all, { value }) => all.addAll(value), none()),
-          `their files overlap at ${own}`,
-        );
-      }
     }
-    const sharing = (map: PathMap<Bits>, own: string[]) =>
-      own.flatMap((path) => map.overlapping(path)).filter(({ path }) => isFile(path));
-    const guesses = [...sharing(sharers, [...paths.filter(isFile), ...shared]), ...sharing(writers, shared)];
-    const byDetail = new Map<string, Bits>();
-    for (const { path, value } of guesses) {
-      const detail = sharedDetail(plain(path));
-      byDetail.set(detail, (byDetail.get(detail) ?? none()).addAll(value));
-    }
-    for (const [detail, on] of byDetail) add(on, detail);
     for (const path of paths) writers.at(path, none).add(task);
     for (const path of shared) sharers.at(path, none).add(task);
   });

@@ -22,18 +22,12 @@ const seesAll = ({ checkOnly, description }: Task) =>
  * for it, except in such a story or where a review says that it is not needed. Against those it goes as late as it
  * can, so that whole-tree tasks gather instead of each stopping every lane.
  */
-export function isolateWholeTree(tasks: Task[], order: Precedence, isReviewed: (task: number) => boolean): void {
+export function isolateWholeTree(tasks: Task[], order: Precedence, reviewed: Bits): void {
   const pending = tasks.flatMap((task, at) => (task.done ? [] : [at]));
   const sweeping = pending.filter((task) => tasks[task]!.wholeTree);
   if (sweeping.length === 0) return;
-  const aside = new Bits(
-    tasks.length,
-    pending.filter((task) => isAside(tasks[task]!)),
-  );
-  const blind = new Bits(
-    tasks.length,
-    sweeping.filter((task) => !seesAll(tasks[task]!)),
-  );
+  const aside = Bits.where(tasks, isAside);
+  const blind = Bits.where(tasks, (task) => task.wholeTree && !seesAll(task));
   const wait = (task: number, on: Bits) => {
     const { wholeTree, id, line } = tasks[task]!;
     if (blind.has(task)) on.deleteAll(aside);
@@ -47,7 +41,7 @@ export function isolateWholeTree(tasks: Task[], order: Precedence, isReviewed: (
 
   for (const task of pending) {
     const { phase, wholeTree } = tasks[task]!;
-    const mayPass = (other: number) => !wholeTree && isReviewed(task) && !keepsPlace(tasks[other]!, tasks[0]!.phase);
+    const mayPass = (other: number) => !wholeTree && reviewed.has(task) && !keepsPlace(tasks[other]!, tasks[0]!.phase);
     const above = (wholeTree ? pending : sweeping).filter(
       (other) => other < task && phaseWaits(phase, tasks[other]!.phase) && !mayPass(other),
     );

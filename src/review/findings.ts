@@ -1,4 +1,3 @@
-import type { Diagnostic } from '../diagnostic.ts';
 import { Bits } from '../order/bits.ts';
 import { type Graph, hops } from '../order/graph.ts';
 import { writesUnknown } from '../order/position.ts';
@@ -9,12 +8,7 @@ const FIX =
   'Drop one of the reviewed needs, or correct `writes` if the tasks do not share that file. If a note on a task is what is wrong, drop your need and tell the user.';
 
 /** The needs that the graph had to refuse, where the answer has a part in the cycle. */
-export function cyclesOf(
-  graph: Graph,
-  merged: Review,
-  { entries: answer, agreed }: Answer,
-  file: string,
-): Diagnostic[] {
+export function cyclesOf(graph: Graph, merged: Review, { entries: answer, agreed }: Answer, file: string) {
   const { tasks, order } = graph;
   return [...merged.entries].flatMap(([task, { needs = [], after }]) =>
     (agreed ? (after ?? needs) : needs).flatMap((need) => {
@@ -33,12 +27,7 @@ export function cyclesOf(
 
 /** The safeguard edges into `answered` tasks that nothing stated implies. A task that only inherits them is left out. */
 export function keptBySafeguards({ tasks, order }: Graph, stated: Graph, answered: number[]) {
-  const nearest = order.reduce(
-    new Bits(
-      tasks.length,
-      [...tasks.keys()].filter((task) => !tasks[task]!.done),
-    ),
-  );
+  const nearest = order.reduce(Bits.where(tasks, ({ done }) => !done));
   return answered.flatMap((task) => {
     const isUnstated = (other: number) => !stated.order.precedes(other, task) && !tasks[other]!.done;
     const left = new Set(nearest[task]!.some(isUnstated) ? order.ancestors[task]!.members().filter(isUnstated) : []);

@@ -1,8 +1,8 @@
 import { cached } from '../collections.ts';
 import { type Diagnostic, didYouMean, Refusal } from '../diagnostic.ts';
 import type { Corrections } from '../order/corrections.ts';
-import { hasText } from '../read/hashes.ts';
-import { sha256, type TaskList } from '../read/task-list.ts';
+import { hasText, sha256 } from '../read/hashes.ts';
+import type { TaskList } from '../read/task-list.ts';
 import { checkedYaml, parseYaml } from '../yaml-file.ts';
 import { type StoredEntry, storedSchema } from './entry.ts';
 import { REVIEW_FILE } from './file-name.ts';
@@ -25,11 +25,10 @@ export const noReview = (file = REVIEW_FILE): Review => ({
 });
 
 /** One command asks for the entries, the checks and the hash, and YAML is slow to parse. The result must not be changed. */
-export const parseReview = (text: string, file: string) => parsed([text, file]);
+export const parseReview = (text: string, file: string) => parserOf(file)(text);
+const parserOf = cached((file: string) => cached((text: string) => parse(text, file)));
 
-const parsed = cached(parse, (key) => key.join('\0'));
-
-function parse([text, file]: [string, string]) {
+function parse(text: string, file: string) {
   const yaml = parseYaml(text, file);
   const { tasks, dismiss = [], checks = [], walkthrough } = checkedYaml(storedSchema, yaml);
   const stored = Object.entries(tasks);
@@ -60,14 +59,10 @@ export function readReview(text: string, file: string, { tasks, index }: TaskLis
   const mentioned = new Set<number>();
   for (const [id, whole] of stored) {
     const line = lineOf(['tasks', id]);
-    const unknown = (name: string, message: string) =>
-      errors.push({
-        code: 'unknown-dependency',
-        file,
-        line,
-        message,
-        fix: `${didYouMean(name, index.ids)}Correct the id or remove it.`,
-      });
+    const unknown = (name: string, message: string) => {
+      const fix = `${didYouMean(name, index.ids)}Correct the id or remove it.`;
+      errors.push({ code: 'unknown-dependency', file, line, message, fix });
+    };
     const task = index.find(id);
     if (task === undefined) {
       if (whole.stamp === undefined) unknown(id, `${id} is not a task.`);
@@ -84,18 +79,12 @@ export function readReview(text: string, file: string, { tasks, index }: TaskLis
     const entry = stamped ? whole : peoplesPart(whole);
     for (const need of stamped ? [] : unknownIn(entry)) unknown(need, `${id} needs ${need}, which is not a task.`);
     review.entries.set(task, {
+      ...entry,
       needs: entry.needs && positions(entry.needs),
       // What a person says that a task needs holds under every ordering.
       after: entry.after && positions([...entry.after, ...(peoplesPart(whole).needs ?? [])]),
       with: entry.with && positions(entry.with),
-      notNeeds: positions(entry.not_needs ?? []),
-      writes: entry.writes,
-      effort: entry.effort,
-      lines: entry.lines,
-      metByChecks: entry.met_by_checks,
-      wholeTree: entry.whole_tree,
-      manual: entry.manual,
-      checkOnly: entry.check_only,
+      not_needs: positions(entry.not_needs ?? []),
       stamped,
       line,
     });
@@ -105,13 +94,8 @@ export function readReview(text: string, file: string, { tasks, index }: TaskLis
   if (outdated[0]) {
     const ids = outdated.map(({ id }) => id).join(', ');
     const message = `The review of ${ids} is set aside: the task's text has changed, or a task that it needs is gone.`;
-    review.warnings.push({
-      code: 'stale-review',
-      file,
-      line: outdated[0].line,
-      message,
-      fix: 'Review again; only those are asked about.',
-    });
+    const fix = 'Review again; only those are asked about.';
+    review.warnings.push({ code: 'stale-review', file, line: outdated[0].line, message, fix });
   }
   return review;
 }
