@@ -4,7 +4,7 @@ import type { Task } from '../read/task-list.ts';
 import { TOOL } from '../read/traits.ts';
 import type { Repository } from '../repository.ts';
 import type { Correction } from './corrections.ts';
-import { isManifest, manifestsOf, packagesOf } from './manifests.ts';
+import { isManifest, manifestsOf } from './manifests.ts';
 
 /** What a task must not write at the same time as another. */
 export interface Claims {
@@ -73,7 +73,6 @@ function homesOf(tasks: Task[]): Map<string, string> {
  */
 export function claimsOf(read: Task[], repository: Repository, entries: Map<number, Correction>) {
   const homes = homesOf(read);
-  const tops = packagesOf(read);
   const known = new Set(
     read.flatMap(({ writes }) => writes.filter((path) => path.includes('/')).map((path) => posix.basename(path))),
   );
@@ -102,7 +101,7 @@ export function claimsOf(read: Task[], repository: Repository, entries: Map<numb
       shared: [
         ...byName,
         ...(own.length === 0 ? classes.flatMap(homeOf) : []),
-        ...(guessed && task.installs ? manifestsOf(task, tops) : []),
+        ...(guessed && task.installs ? manifestsOf(task) : []),
         ...(migrates ? [CHAIN] : []),
         ...generatorsOf(task),
       ],

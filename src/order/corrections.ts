@@ -35,11 +35,9 @@ export interface Corrections {
 const MAKES_FOLDERS =
   /^(?:create|set ?up|make) (?:\S+ ){0,5}?(?:director(?:y|ies)|folders?|(?:project|package) structure)\b/i;
 const FILLS_THEM = /\b(?:with|initiali[sz]e|and (?:add|create|move|copy|configure|install))\b/i;
+/** Writing a file makes its folder, so such a task claims none. */
 const scaffolds = ({ sentence }: Task) => MAKES_FOLDERS.test(sentence) && !FILLS_THEM.test(sentence);
 const isFolder = (path: string) => !/\.[^/]+$|file$|^[A-Z]+$/.test(path);
-
-/** Writing a file makes its folder, so nothing needs such a task. */
-export const onlyMakesFolders = (task: Task) => scaffolds(task) && task.writes.length === 0;
 
 /**
  * A folder in a task's files holds up every task below it. Once a review gives the needs, a folder is left out if the

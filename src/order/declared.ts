@@ -1,7 +1,7 @@
 import type { Declaration } from '../read/scope.ts';
-import type { Task, TaskList } from '../read/task-list.ts';
+import type { TaskList } from '../read/task-list.ts';
 import { Bits } from './bits.ts';
-import { type Corrections, onlyMakesFolders } from './corrections.ts';
+import type { Corrections } from './corrections.ts';
 import { type Cause, Precedence, without } from './precedence.ts';
 
 const WHY = {
@@ -19,16 +19,12 @@ export const declared = ({ tasks, declarations }: TaskList, kind: Declaration['k
     });
 
 /** What a review leaves of the statements that were read from prose. */
-export function standingProse(statements: Cause[], tasks: Task[], { entries, dismissed }: Corrections): Cause[] {
-  const folders = Bits.where(tasks, onlyMakesFolders).members();
-  return statements.flatMap((cause) => {
-    const entry = entries.get(cause.task);
-    if (!cause.prose || (entry?.needs && dismissed.includes(cause.prose))) return [];
-    return entry
-      ? without(cause, new Bits(tasks.length, [...entry.not_needs, ...(entry.needs ? folders : [])]))
-      : cause;
+export const standingProse = (statements: Cause[], size: number, { entries, dismissed }: Corrections) =>
+  statements.flatMap((cause) => {
+    const { needs, not_needs } = entries.get(cause.task) ?? {};
+    if (!cause.prose || (needs && dismissed.includes(cause.prose))) return [];
+    return not_needs?.length ? without(cause, new Bits(size, not_needs)) : cause;
   });
-}
 
 /**
  * Edges are added strongest first, but three kinds rank in a circle: prose beats the order on a shared file, that order

@@ -37,20 +37,21 @@ export function buildGraph(list: TaskList, review: Corrections, ordering: Orderi
   const { tasks, claims } = claimsOf(corrected(list, review), list.repository, review.entries);
   const files = sameFile(tasks, list.file, claims);
   const notes = declared(list, 'note');
-  const graph = { ...graphOfNotes(tasks, notes, list, review), warnings: files.warnings };
   const needs = reviewedCauses(review, tasks, ({ needs = [], after = [] }) => [...needs, ...after]);
   const statements = declared(list, 'statement');
-  const prose = standingProse(statements, tasks, review);
+  const prose = standingProse(statements, tasks.length, review);
   const [early, late] =
     needs.length > 0 ? [turningFiles(prose, [...notes, ...files.causes], needs, tasks.length), prose] : [prose, []];
-  const stated = statements.filter(({ prose }) => !prose);
-  const weak = ordering === 'firm' ? [] : positionCauses({ ...list, tasks }, ordering === 'cautious');
+  const firm = [...statements.filter(({ prose }) => !prose), ...early, ...files.causes, ...needs, ...late];
+  if (ordering === 'firm') return graphOf(tasks, list, review, notes, firm);
+
   const reviewed = Bits.where(tasks, (_, task) => review.entries.get(task)?.needs !== undefined);
-  const isCut = reviewed.size > 0 && ordering !== 'firm';
-  const assumed = isCut ? afterReview(tasks, review, reviewed, [...notes, ...statements, ...files.causes], weak) : weak;
-  addInTurn(graph, [...stated, ...early, ...files.causes, ...needs, ...late, ...assumed]);
-  if (ordering !== 'firm') isolateWholeTree(tasks, graph.order, reviewed);
-  return graph;
+  let assumed = positionCauses({ ...list, tasks }, ordering === 'cautious');
+  if (reviewed.size > 0)
+    assumed = afterReview(tasks, review, reviewed, [...notes, ...statements, ...files.causes], assumed);
+  const graph = graphOf(tasks, list, review, notes, [...firm, ...assumed]);
+  isolateWholeTree(tasks, graph.order, reviewed);
+  return { ...graph, warnings: [...files.warnings, ...graph.warnings] };
 }
 
 /** With interfaces agreed, only notes, the order on a file and the review's needs are left. */
@@ -76,30 +77,12 @@ function agreedGraph(list: TaskList, review: Corrections): Graph {
     isWriter(tasks[task]!) ? { paths: paths.filter(isFile), shared } : { paths: [], shared: [] },
   );
   const files = sameFile(tasks, list.file, claims).causes;
-  const graph = { ...graphOfNotes(tasks, notes, list, review), ties: tiesOf(tasks, review, files), metByChecks: met };
   // Needs from a review without interfaces are mostly imports, so an answer with interfaces overrides them.
   const needs = reviewedCauses(review, tasks, ({ needs = [], after }) => after ?? needs);
-  addInTurn(graph, [...real(needs), ...files]);
+  const graph = graphOf(tasks, list, review, notes, [...real(needs), ...files]);
   const pending = [...tasks.keys()].filter((task) => !tasks[task]!.done && !met.has(task));
   followWriting(tasks, graph.order, pending, true);
-  return graph;
-}
-
-/** A graph with the edges of the tasks' own notes, which never give way. */
-function graphOfNotes(tasks: Task[], notes: Cause[], list: TaskList, review: Corrections): Graph {
-  const graph: Graph = {
-    tasks,
-    order: new Precedence(tasks.length),
-    ties: [],
-    metByChecks: new Set(),
-    sourceOf: (cause) => (cause.reason === 'reviewed' ? review.file : list.file),
-    warnings: [],
-  };
-  for (const cause of notes) {
-    const [other] = graph.order.add(cause);
-    if (other !== undefined) throw new Refusal(cycle(graph, cause, other));
-  }
-  return graph;
+  return { ...graph, ties: tiesOf(tasks, review, files), metByChecks: met };
 }
 
 const reviewedCauses = ({ entries }: Corrections, tasks: Task[], needsOf: (entry: Correction) => number[]) =>
@@ -108,21 +91,36 @@ const reviewedCauses = ({ entries }: Corrections, tasks: Task[], needsOf: (entry
     return on.highest >= 0 ? [{ task, on, reason: 'reviewed', detail: 'the review says so', line: entry.line }] : [];
   });
 
-/** Adds causes, strongest first, and warns of those that give way. */
-function addInTurn(graph: Graph, causes: Cause[]): void {
-  const pending = Bits.where(graph.tasks, ({ done }) => !done);
+/** The tasks' own notes never give way. The other causes are added strongest first, with a warning if they do. */
+function graphOf(tasks: Task[], list: TaskList, review: Corrections, notes: Cause[], causes: Cause[]): Graph {
+  const sourceOf = ({ reason }: Cause) => (reason === 'reviewed' ? review.file : list.file);
+  const order = new Precedence(tasks.length);
+  const graph: Graph = { tasks, order, ties: [], metByChecks: new Set(), sourceOf, warnings: [] };
+  for (const cause of notes) {
+    const [other] = order.add(cause);
+    if (other === undefined) continue;
+    const all = [describeEdge(graph, other, cause), ...hops(graph, cause.task, other).reverse()];
+    const message = `The notes on these tasks form a cycle:\n${all.map((hop) => `  ${hop}\n`).join('')}`;
+    throw new Refusal({ code: 'cycle', file: list.file, line: cause.line, message, fix: 'Remove one of the notes.' });
+  }
+
+  const pending = Bits.where(tasks, ({ done }) => !done);
   const hasNeeds = causes.some(({ reason }) => reason === 'reviewed');
   const contradicted = new Set<number>();
   for (const cause of causes) {
-    const { task, reason } = cause;
+    const { task, reason, detail, line, prose } = cause;
     // A guessed edge from a pending task into a ticked one would order pending ones through it, for no reason.
     const isIdle = !pending.has(task) && reason !== 'declared' && reason !== 'reviewed';
-    const other = graph.order.add(isIdle ? without(cause, pending) : cause).find((other) => pending.has(other));
+    const other = order.add(isIdle ? without(cause, pending) : cause).find((other) => pending.has(other));
     const tell = reason === 'reviewed' || (contradicted.size < MAX_CONTRADICTIONS && !contradicted.has(task));
     if (other === undefined || !pending.has(task) || reason === 'safeguard' || !tell) continue;
     contradicted.add(task);
-    graph.warnings.push(contradiction(graph, cause, other, hasNeeds));
+    const chain = other === task ? 'a task cannot wait for itself' : hops(graph, task, other).join('; ');
+    const message = `${tasks[task]!.id} would wait for ${tasks[other]!.id} (${reason}: ${detail}), but that gives way: ${chain}.`;
+    const code = reason === 'reviewed' ? 'review-cycle' : prose && hasNeeds ? 'prose-overruled' : 'edge-gave-way';
+    graph.warnings.push({ code, file: sourceOf(cause), line, message });
   }
+  return graph;
 }
 
 /** What is left of the assumed edges once a review has replaced those into the `reviewed` tasks. */
@@ -159,26 +157,4 @@ export const reasonOf = (graph: Graph, cause: Cause) => ({
 
 export function describeEdge({ tasks, sourceOf }: Graph, from: number, cause: Cause): string {
   return `${tasks[cause.task]!.id} waits for ${tasks[from]!.id} (${cause.reason}: ${cause.detail}, ${basename(sourceOf(cause))}:${cause.line})`;
-}
-
-function cycle(graph: Graph, cause: Cause, other: number): Diagnostic {
-  const all = [describeEdge(graph, other, cause), ...hops(graph, cause.task, other).reverse()];
-  return {
-    code: 'cycle',
-    file: graph.sourceOf(cause),
-    line: cause.line,
-    message: `The notes on these tasks form a cycle:\n${all.map((hop) => `  ${hop}\n`).join('')}`,
-    fix: 'Remove one of the notes.',
-  };
-}
-
-function contradiction(graph: Graph, cause: Cause, other: number, hasNeeds: boolean): Diagnostic {
-  const [id, otherId] = [graph.tasks[cause.task]!.id, graph.tasks[other]!.id];
-  const chain = other === cause.task ? ['a task cannot wait for itself'] : hops(graph, cause.task, other);
-  return {
-    code: cause.reason === 'reviewed' ? 'review-cycle' : cause.prose && hasNeeds ? 'prose-overruled' : 'edge-gave-way',
-    file: graph.sourceOf(cause),
-    line: cause.line,
-    message: `${id} would wait for ${otherId} (${cause.reason}: ${cause.detail}), but that gives way: ${chain.join('; ')}.`,
-  };
 }

@@ -37,26 +37,15 @@ export function withInstall(task: Task): Task {
   };
 }
 
-/** The top folders that have a source folder or a manifest of their own: `backend` in `backend/src/app.py`. */
-export function packagesOf(tasks: Task[]): Set<string> {
-  const isInPackage = (path: string) =>
-    /^(?!src\/)[^/]+\/(?:src|app|lib)\//.test(path) || (isManifest(path) && path.split('/').length === 2);
-  return new Set(
-    tasks.flatMap(({ writes }) => writes.filter(isInPackage).map((path) => path.split('/')[0]!.toLowerCase())),
-  );
-}
-
 const ECOSYSTEMS: [RegExp, RegExp][] = [
   [/\b(?:npm|pnpm|yarn|bun|node|typescript|javascript|react|vue|vite)\b|\.[jt]sx?\b/i, /^package\.json/],
   [/\b(?:python|pip|uv|poetry|django|fastapi|flask|pytest)\b|\.py\b/i, /^(?:pyproject|requirements|Pipfile$)/],
   [/\b(?:rust|cargo|crates?)\b|\.rs\b/i, /^Cargo\.toml/],
 ];
 
-/** The manifests that an install may write when it names none: those of its language and its folder, as far as it tells. */
-export function manifestsOf({ description, details, writes }: Task, tops: Set<string>): string[] {
+/** The manifests that an install may write when it names none: those of its language, as far as it tells. */
+export function manifestsOf({ description, details, writes }: Task): string[] {
   if (writes.some(isManifest)) return [];
   const kinds = ECOSYSTEMS.filter(([words]) => words.test(`${description} ${details}`)).map(([, names]) => names);
-  const names = MANIFESTS.filter((name) => kinds.length === 0 || kinds.some((kind) => kind.test(name)));
-  const folders = [...new Set(description.toLowerCase().match(/[\w-]+/g))].filter((word) => tops.has(word));
-  return folders.length === 1 ? names.map((name) => `${folders[0]}/${name}`) : names;
+  return MANIFESTS.filter((name) => kinds.length === 0 || kinds.some((kind) => kind.test(name)));
 }

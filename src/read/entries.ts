@@ -1,7 +1,8 @@
+import { groupBy } from '../collections.ts';
 import { type Diagnostic, Refusal } from '../diagnostic.ts';
 import { indentOf } from './limits.ts';
 import type { Line } from './outline.ts';
-import { headingOf, isCommentary, isPhaseTitle, lineage, type Section } from './sections.ts';
+import { headingOf, isCommentary, isPhaseTitle, lineage, type Row, type Section } from './sections.ts';
 import { ID, readTaskLine, type TaskLine } from './task-line.ts';
 
 /** A task where it stands in the file. */
@@ -9,7 +10,7 @@ export interface Entry extends TaskLine {
   line: number;
   /** The line that holds its box, or gets one when it is ticked. */
   boxLine: number;
-  body: Line[];
+  body: Row[];
   section: Section | undefined;
 }
 
@@ -31,10 +32,9 @@ export function isTaskHeading(line: Line): boolean {
 }
 
 /** Finds the tasks among the lines that start with an id. Headings, boxes and recaps of one task become one entry. */
-export function findEntries(lines: Line[], sections: (Section | undefined)[], file: string): Entry[] {
-  const candidates = findCandidates(lines, sections);
-  const byId = new Map<string, Candidate[]>();
-  for (const one of candidates) byId.set(one.id, [...(byId.get(one.id) ?? []), one].slice(0, 50));
+export function findEntries(lines: Row[], file: string): Entry[] {
+  const candidates = findCandidates(lines);
+  const byId = groupBy(candidates, ({ id }) => id);
   const recaps = recapSections(candidates, byId);
   const duplicates: Diagnostic[] = [];
   const chosen: Candidate[][] = [];
@@ -67,7 +67,7 @@ export function findEntries(lines: Line[], sections: (Section | undefined)[], fi
     .sort((a, b) => a.line - b.line);
 }
 
-function findCandidates(lines: Line[], sections: (Section | undefined)[]): Candidate[] {
+function findCandidates(lines: Row[]): Candidate[] {
   const found: Candidate[] = [];
   for (const line of lines) {
     const task = line.hidden ? undefined : readTaskLine(line.text);
@@ -75,7 +75,7 @@ function findCandidates(lines: Line[], sections: (Section | undefined)[]): Candi
     if (task.shape === 'heading' && !headingOf(line)) continue;
     let parent = found.at(-1);
     while (parent && parent.end < line.number) parent = parent.parent;
-    const section = sections[line.number - 1];
+    const { section } = line;
     if (task.shape === 'bullet' && (parent || isCommentary(section) || !task.description)) continue;
     found.push({ ...task, line: line.number, end: lastLineOf(line, lines), section, parent });
   }

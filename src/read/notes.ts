@@ -1,4 +1,4 @@
-import { type Diagnostic, didYouMean } from '../diagnostic.ts';
+import { type Diagnostic, didYouMean, Refusal } from '../diagnostic.ts';
 import type { Entry } from './entries.ts';
 import { MARKUP } from './outline.ts';
 import { REFERENCE } from './references.ts';
@@ -101,5 +101,6 @@ export function readNotes(entries: Entry[], scope: Scope) {
         declarations.push({ before: earlier, after: [self], line, kind: 'statement', prose });
     }
   });
-  return { declarations, errors, warnings };
+  if (errors.length > 0) throw new Refusal(errors);
+  return { declarations, warnings };
 }

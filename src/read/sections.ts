@@ -42,8 +42,11 @@ export function isCommentary(section: Section | undefined): boolean {
   return telling !== undefined && !isPhaseTitle(telling.title);
 }
 
-/** The innermost section of each line. Headings that are tasks close sections but open none. */
-export function sectionsOf(lines: Line[], isTask: (line: Line) => boolean): (Section | undefined)[] {
+/** A line with the innermost section that it stands in. */
+export type Row = Line & { section: Section | undefined };
+
+/** Headings that are tasks close sections but open none. */
+export function withSections(lines: Line[], isTask: (line: Line) => boolean): Row[] {
   let current: Section | undefined;
   return lines.map((line) => {
     const heading = headingOf(line);
@@ -51,7 +54,7 @@ export function sectionsOf(lines: Line[], isTask: (line: Line) => boolean): (Sec
       while (current && current.depth >= heading.depth) current = current.parent;
       if (!isTask(line)) current = { ...heading, line: line.number, parent: current };
     }
-    return current;
+    return Object.assign(line, { section: current });
   });
 }
 

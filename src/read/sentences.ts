@@ -1,7 +1,7 @@
 import { indentOf } from './limits.ts';
 import { type Line, MARKUP } from './outline.ts';
 import { storiesIn } from './phases.ts';
-import { isCommentary, isDependencies, lineage, type Section } from './sections.ts';
+import { isCommentary, isDependencies, lineage, type Row } from './sections.ts';
 
 export interface Sentence {
   text: string;
@@ -22,12 +22,12 @@ const worded = (text: string) => text.replace(/^(?:dependencies|prerequisites?):
  * The prose about dependencies, one whole statement each: the Dependencies section, with its wrapped lines, nested
  * bullets, tables and drawings spelt out, and any "Depends on" line under a story's heading. `lines` leaves out tasks.
  */
-export function sentencesOf(lines: Line[], sections: (Section | undefined)[], lastTask: number): Sentence[] {
+export function sentencesOf(lines: Row[], lastTask: number): Sentence[] {
   const found: Sentence[] = [];
   let header: string[] | undefined;
   let parents: { indent: number; text: string }[] = [];
   lines.forEach((line, at) => {
-    const section = sections[line.number - 1];
+    const { section } = line;
     const add = (text: string) =>
       found.push({ text, line: line.number, beside: /paral|並|并/i.test(section?.title ?? '') });
     const text = plain(line.text);

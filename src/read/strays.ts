@@ -4,7 +4,7 @@ import { type Entry, MORE_IDS } from './entries.ts';
 import type { Line } from './outline.ts';
 import { findPaths } from './paths.ts';
 import { IdIndex } from './references.ts';
-import { isCommentary, isPhaseTitle, lineage, type Section } from './sections.ts';
+import { isCommentary, isPhaseTitle, lineage, type Row, type Section } from './sections.ts';
 import { boxOf, ID, isTicked, readTaskLine } from './task-line.ts';
 
 const EXAMPLE = '"- [ ] T001 Create the model in src/model.ts"';
@@ -13,15 +13,8 @@ const EXAMPLE = '"- [ ] T001 Create the model in src/model.ts"';
 const LOOSE_TASK = new RegExp(String.raw`^[\s|*]*(?:\| ?\[ \][\s|*]*)?(${ID})[\s|*:]+\S`);
 
 /** Reports what looks like work but is not planned, or is planned on a guess, so that no task is lost silently. */
-export function strays(
-  lines: Line[],
-  prose: Line[],
-  sections: (Section | undefined)[],
-  entries: Entry[],
-  file: string,
-) {
+export function strays(lines: Row[], prose: Row[], entries: Entry[], file: string): Diagnostic[] {
   const ids = new Set(entries.map((entry) => entry.id));
-  const sectionOf = (line: Line) => sections[line.number - 1];
   const hiddenTasks = lines.filter(({ hidden, raw }) => {
     const task = hidden && readTaskLine(raw);
     return task?.shape === 'box' && !ids.has(task.id);
@@ -47,7 +40,7 @@ export function strays(
   const index = new IdIndex([...ids]);
   const loose = lines.filter((line) => {
     const id = !line.hidden && LOOSE_TASK.exec(line.text)?.[1];
-    return id && index.find(id) === undefined && (line.text.includes('[ ]') || !isCommentary(sectionOf(line)));
+    return id && index.find(id) === undefined && (line.text.includes('[ ]') || !isCommentary(line.section));
   });
   // Inside a task, a box with another's id may be a reminder. One that brings a file of its own is more likely a slip.
   const textOf = new Map(entries.map(({ id, description }) => [id, description]));
@@ -71,8 +64,8 @@ export function strays(
   const lettered = lines.filter(
     ({ heading }) => /^\P{L}*T[A-Z]{1,3}[.:]/u.test(heading?.title ?? '') && entries[0]!.shape === 'heading',
   );
-  const idless = [...boxes.filter((line) => inPhase(sectionOf(line))), ...lettered];
-  const fenced = hiddenTasks.filter((line) => line.hidden === 'fence' && !isCommentary(sectionOf(line)));
+  const idless = [...boxes.filter((line) => inPhase(line.section)), ...lettered];
+  const fenced = hiddenTasks.filter((line) => line.hidden === 'fence' && !isCommentary(line.section));
   const several = entries.filter(({ description }) => MORE_IDS.test(description));
   const struck = entries.filter(
     ({ id, mark, line }) => !isTicked(mark) && lines[line - 1]!.text.split(id)[0]!.includes('~~'),

@@ -1,4 +1,4 @@
-import { type Diagnostic, Refusal } from '../diagnostic.ts';
+import type { Diagnostic } from '../diagnostic.ts';
 import { NO_REPOSITORY, type Repository } from '../repository.ts';
 import { type Entry, findEntries, isTaskHeading } from './entries.ts';
 import { shortHash, textHashOf } from './hashes.ts';
@@ -9,7 +9,7 @@ import { type Places, placesOf } from './paths.ts';
 import { isOwnTag, type Phase, phasesOf, storiesIn } from './phases.ts';
 import { IdIndex } from './references.ts';
 import type { Declaration } from './scope.ts';
-import { type Section, sectionsOf } from './sections.ts';
+import { type Section, withSections } from './sections.ts';
 import { sentencesOf } from './sentences.ts';
 import { readStatements } from './statements.ts';
 import { strays } from './strays.ts';
@@ -57,14 +57,13 @@ export interface TaskList {
 export { sha256 } from './hashes.ts';
 
 export function readTaskList(markdown: string, file: string, repository = NO_REPOSITORY): TaskList {
-  const lines = outline(markdown, file);
-  const sections = sectionsOf(lines, isTaskHeading);
-  const entries = findEntries(lines, sections, file);
+  const lines = withSections(outline(markdown, file), isTaskHeading);
+  const entries = findEntries(lines, file);
   const starts = entries.map((entry) => entry.line);
   refuseTooMany(starts, 1, file);
   const taken = new Set(entries.flatMap((entry) => [entry.line, ...entry.body.map((line) => line.number)]));
   const prose = lines.filter((line) => !taken.has(line.number));
-  const warnings = strays(lines, prose, sections, entries, file);
+  const warnings = strays(lines, prose, entries, file);
 
   const phases = phasesOf(entries);
   const places = placesOf(entries.map(proseOf), repository);
@@ -72,8 +71,7 @@ export function readTaskList(markdown: string, file: string, repository = NO_REP
   const index = new IdIndex(tasks.map((task) => task.id));
   const scope = { index, tasks, file };
   const notes = readNotes(entries, scope);
-  if (notes.errors.length > 0) throw new Refusal(notes.errors);
-  const statements = readStatements(sentencesOf(prose, sections, starts.at(-1)!), scope);
+  const statements = readStatements(sentencesOf(prose, starts.at(-1)!), scope);
   return {
     ...{ file, markdown, repository, tasks, index },
     declarations: [...notes.declarations, ...statements.declarations],

@@ -9,15 +9,11 @@ import { noReview, type Review } from './review.ts';
 export const unreviewed = ({ tasks }: TaskList, review: Review) =>
   tasks.flatMap((task, at) => (task.done || review.entries.get(at)?.needs ? [] : [at]));
 
+type Estimate = (task: Task, given?: number) => number;
 export type Worksheet = ReturnType<typeof worksheetOf>;
 
 /** The facts of a worksheet, for the tasks at the `asked` positions. */
-export function worksheetOf(
-  list: TaskList,
-  review: Review,
-  asked: number[],
-  estimate: (task: Task, given?: number) => number,
-) {
+export function worksheetOf(list: TaskList, review: Review, asked: number[], estimate: Estimate) {
   const { tasks, order } = buildGraph(list, review, 'cautious');
   const open = order.sequence().filter((task) => !tasks[task]!.done);
   const nearest = order.reduce(new Bits(tasks.length, open));
@@ -84,13 +80,11 @@ function statementsOf({ tasks, declarations }: TaskList, { dismissed }: Review, 
 
 /** "T001 T004-T009". */
 function ranges(positions: number[], tasks: Task[]): string {
-  const members = new Set(positions);
-  const starts = [...members].filter((task) => !members.has(task - 1)).sort((a, b) => a - b);
-  return starts
-    .map((start) => {
-      let end = start;
-      while (members.has(end + 1)) end++;
-      return end === start ? tasks[start]!.id : `${tasks[start]!.id}-${tasks[end]!.id}`;
-    })
-    .join(' ');
+  const runs: string[][] = [];
+  const members = new Bits(tasks.length, positions);
+  for (const task of members.members()) {
+    if (members.has(task - 1)) runs.at(-1)![1] = tasks[task]!.id;
+    else runs.push([tasks[task]!.id]);
+  }
+  return runs.map((ends) => ends.join('-')).join(' ');
 }

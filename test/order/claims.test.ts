@@ -58,7 +58,7 @@ test('the index of paths finds exactly those that overlap', () => {
   const folder = fc.constantFrom('.', 'src', 'a', 'b', '*', '**', 'a*');
   const name = fc.constantFrom('', '*', 'x.ts', 'xy.ts', 'x*.ts', '*y.ts', '*.md', 'x?.ts', 'a');
   const path = fc
-    .tuple(fc.array(folder, { maxLength: 3 }), name)
+    .tuple(fc.array(folder, { maxLength: 4 }), name)
     .map(([folders, last]) => [...folders, last].join('/'));
   const property = fc.property(fc.uniqueArray(path), path, (stored, asked) => {
     const map = new PathMap<number>();

@@ -16,6 +16,12 @@ test('an answer may use ranges and shared keys, which add up', () => {
   ]);
 });
 
+test('an entry with a bad value keeps its sound keys, so that its cycles are found too', () => {
+  const { entries, errors } = readAnswer('T002: { needs: T003, effort: much }\nT003: 5', '-', read(...FOUR), [1, 2]);
+  expect(errors.map(({ code, line }) => `${code}:${line}`)).toEqual(['bad-value:1', 'bad-value:2']);
+  expect([entries.get(1)!.needs, entries.get(1)!.effort]).toEqual([['T003'], undefined]);
+});
+
 test('a stored entry may use a range', () => {
   expect(graphOf(list(...FOUR), 'tasks: { T002: { needs: [] }, T004: { needs: [T002-T003] } }').waits('T004')).toBe(
     'T001 T002 T003',
