@@ -88,12 +88,9 @@ function metByChecks(scene: Scene): string[] {
   const open = planned.filter(
     (id) => live.get(id)?.done === false && !state.written.includes(id) && !state.skipped[id],
   );
-  const firstUndone = Math.min(
-    ...open
-      .filter((id) => !isLeftToChecks(scene, id) && !live.get(id)!.manual)
-      .map((id) => scene.graph.byId.get(id)!.line),
-  );
-  return open.filter((id) => isLeftToChecks(scene, id) && scene.graph.byId.get(id)!.line < firstUndone);
+  const lineOf = (id: string) => scene.graph.byId.get(id)!.line;
+  const firstUndone = Math.min(...open.filter((id) => !isLeftToChecks(scene, id) && !live.get(id)!.manual).map(lineOf));
+  return open.filter((id) => isLeftToChecks(scene, id) && lineOf(id) < firstUndone);
 }
 
 function metReceipt(scene: Scene, id: string): Receipt {

@@ -1,11 +1,12 @@
-import type { Event, Rejection } from './events.ts';
+import { cached } from '../collections.ts';
+import type { Event } from './events.ts';
 import { takesAway } from './false-work.ts';
 import { explains, LaneWork, namesOf } from './lane-work.ts';
 import { writeOff } from './losses.ts';
 import { overlapsOf, type Writer } from './overlaps.ts';
 import { overwrites } from './overwrites.ts';
 import { awaitsChecks, hasMenders, momentOf, type Scene } from './scene.ts';
-import { type Edit, type HeldTask, isMarked, type Lane, type Live, type Receipt, type Report } from './state.ts';
+import { type Edit, type HeldTask, isMarked, type Lane, type Receipt, type Report } from './state.ts';
 import type { Tree } from './tree.ts';
 import { type Verdict, verdictOn } from './verdicts.ts';
 
@@ -53,11 +54,11 @@ export function judge(scene: Scene, reported: Reported[], accept = false): { eve
     ...new Map(overlaps.filter(({ lanes }) => lanes.includes(lane.agent_id)).map((each) => [each.path, each])).values(),
   ];
   const clear = writers.filter((writer) => against(writer).length === 0);
-  const verdicts = verdictsOn(scene, clear);
+  const verdictOf = verdictsOn(scene, clear);
   const refused: Refused[] = [];
   const events = writers.flatMap((writer): Event[] =>
     clear.includes(writer)
-      ? settle(scene, writer, verdicts, refused)
+      ? settle(scene, writer, verdictOf, refused)
       : [{ type: 'disputed', lane: writer.lane.id, report: writer.report, overlaps: against(writer) }],
   );
   return { events, refused };
@@ -66,55 +67,45 @@ export function judge(scene: Scene, reported: Reported[], accept = false): { eve
 /** A task whose box a person has settled, or that has left the list, is no lane's any more. */
 export const isWithdrawn = ({ state, live }: Scene, id: string) => !live.has(id) || isMarked(state, live, id);
 
-const mentions = (report: Report, id: string) =>
-  report.done.includes(id) || id in report.no_change || id in report.failed;
+type VerdictOf = (id: string) => Verdict | undefined;
 
-/** A verdict for each task that the reports answer for. None holds while a task that it needs does not. */
-function verdictsOn(scene: Scene, writers: (Writer & Reported)[]): Map<string, Verdict> {
+/** The verdict on each task that the reports answer for. None holds while a task that it needs does not. */
+function verdictsOn(scene: Scene, writers: (Writer & Reported)[]): VerdictOf {
   const { state, live, tree } = scene;
-  const verdicts = new Map<string, Verdict>();
-  const held = writers.flatMap((writer) => writer.lane.hand.map((task) => ({ task, ...writer })));
-  for (const { task, report, work } of held) {
-    if (!isWithdrawn(scene, task.id) && (report.via === 'file' || mentions(report, task.id)))
-      verdicts.set(task.id, verdictOn(task, report, live, work && tree && { state, work, tree }));
-  }
+  const held = new Map(writers.flatMap((writer) => writer.lane.hand.map((task) => [task.id, { task, ...writer }])));
   const accepted = new Set([...state.written, ...state.round!.lanes.flatMap(({ done }) => done)]);
-  const isSound = (id: string) => verdicts.get(id)?.holds ?? (accepted.has(id) || isWithdrawn(scene, id));
-  const blocked = new Set<string>();
-  for (let before = -1; before < blocked.size; ) {
-    before = blocked.size;
-    for (const { task, report, work } of held) {
-      const need = task.after.find((id) => !isSound(id));
-      const own = verdicts.get(task.id);
-      if (need === undefined || blocked.has(task.id) || (task.id in report.failed && report.via === 'step')) continue;
-      const theirs = verdicts.get(need);
-      const open = report.via === 'step' && (!theirs || (!theirs.holds && theirs.mend !== undefined));
-      if (open && !own) continue;
-      blocked.add(task.id);
-      const built = report.done.includes(task.id) && (work?.ofTask(task).length ?? 1) > 0;
-      const reason = `it ${built ? 'was reported DONE, but builds on' : 'waits for'} ${need}, which is not done`;
-      if (open && own?.holds === false) continue;
-      verdicts.set(task.id, {
-        holds: false,
-        kind: built ? 'held' : 'interrupted',
-        reason,
-        mend: open ? `Report it again with ${need}.` : undefined,
-      });
-    }
-  }
-  return verdicts;
+  const isSound = (id: string) => verdictOf(id)?.holds ?? (accepted.has(id) || isWithdrawn(scene, id));
+  const verdictOf: VerdictOf = cached((id) => {
+    if (!held.has(id) || isWithdrawn(scene, id)) return undefined;
+    const { task, report, work } = held.get(id)!;
+    const isAnswered =
+      report.via === 'file' || report.done.includes(id) || id in report.no_change || id in report.failed;
+    const own = isAnswered ? verdictOn(task, report, live, work && tree && { state, work, tree }) : undefined;
+    const need = task.after.find((other) => !isSound(other));
+    if (need === undefined || (id in report.failed && report.via === 'step')) return own;
+    const theirs = verdictOf(need);
+    const mayStillHold = report.via === 'step' && (!theirs || (!theirs.holds && theirs.mend !== undefined));
+    if (mayStillHold && !own?.holds) return own;
+    const built = report.done.includes(id) && (work?.ofTask(task).length ?? 1) > 0;
+    const reason = `it ${built ? 'was reported DONE, but builds on' : 'waits for'} ${need}, which is not done`;
+    const mend = mayStillHold ? `Report it again with ${need}.` : undefined;
+    return { holds: false, kind: built ? 'held' : 'interrupted', reason, mend };
+  });
+  // In their order, so that a long chain of tasks does not recurse.
+  for (const id of held.keys()) verdictOf(id);
+  return verdictOf;
 }
 
-function settle(scene: Scene, writer: Writer & Reported, verdicts: Map<string, Verdict>, refused: Refused[]): Event[] {
+function settle(scene: Scene, writer: Writer & Reported, verdictOf: VerdictOf, refused: Refused[]): Event[] {
   const { state, live, tree } = scene;
   const { lane, report, work, files } = writer;
   const events: Event[] = [];
   const named = new Set(lane.hand.flatMap((task) => work?.ofTask(task) ?? []));
-  const last = lane.hand.findLast(({ id }) => verdicts.get(id)?.holds);
+  const last = lane.hand.findLast(({ id }) => verdictOf(id)?.holds);
   const staying: HeldTask[] = [];
   for (const task of lane.hand) {
     const { id } = task;
-    const verdict = verdicts.get(id);
+    const verdict = verdictOf(id);
     if (isWithdrawn(scene, id)) events.push({ type: 'withdrawn', lane: lane.id, id });
     else if (!verdict) staying.push(task);
     else if (verdict.holds) {
@@ -129,9 +120,10 @@ function settle(scene: Scene, writer: Writer & Reported, verdicts: Map<string, V
     } else if (verdict.mend && report.via === 'step' && lane.refusals < MAX_REFUSALS) {
       refused.push({ id, reason: verdict.reason, mend: verdict.mend });
     } else {
-      events.push(
-        ...reject(live, lane, { id, kind: verdict.kind, reason: verdict.reason, before: beforeOf(work, task) }),
-      );
+      const { kind, reason } = verdict;
+      events.push({ type: 'rejected', lane: lane.id, rejection: { id, kind, reason, before: beforeOf(work, task) } });
+      // Its box may be ticked all the same, and then the user is asked.
+      if (live.get(id)!.done) events.push(doubt(id, reason));
     }
   }
   if (refused.length > 0) events.push({ type: 'refused', lane: lane.id });
@@ -160,12 +152,6 @@ function settle(scene: Scene, writer: Writer & Reported, verdicts: Map<string, V
 
 export const beforeOf = (work: LaneWork | undefined, task: HeldTask) =>
   Object.fromEntries(work?.ofTask(task).map((file) => [file, work.editOf(file).before]) ?? []);
-
-/** Gives a task back. If its box is ticked all the same, the user is asked. */
-function reject(live: Live, lane: Lane, rejection: Rejection): Event[] {
-  const { id, reason } = rejection;
-  return [{ type: 'rejected', lane: lane.id, rejection }, ...(live.get(id)!.done ? [doubt(id, reason)] : [])];
-}
 
 export const doubt = (id: string, reason: string): Event => ({
   type: 'doubted',

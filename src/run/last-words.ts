@@ -1,3 +1,4 @@
+import { groupBy } from '../collections.ts';
 import { isTestPath } from '../read/path-words.ts';
 import { count, some } from '../wording.ts';
 import { checksStanding } from './checks.ts';
@@ -14,10 +15,10 @@ const TEST = /\b(?:it|test)(?:\.\w+)*\s*\(|\b(?:def|func|fn) [tT]est|@Test\b|#\[
 
 /** What the receipts say beyond "done". Tasks with the same remark share a line. */
 export function remarksOnTasks({ receipts }: RunState): string[] {
-  const byRemark = new Map<string, string[]>();
-  for (const [id, { remarks }] of Object.entries(receipts))
-    for (const remark of remarks) byRemark.set(remark, [...(byRemark.get(remark) ?? []), id]);
-  return [...byRemark].map(([remark, ids]) => `${some(ids)}: ${remark}`);
+  const all = Object.entries(receipts).flatMap(([id, { remarks }]) => remarks.map((remark) => ({ id, remark })));
+  return [...groupBy(all, ({ remark }) => remark)].map(
+    ([remark, same]) => `${some(same.map(({ id }) => id))}: ${remark}`,
+  );
 }
 
 /** Tests that were switched off or taken out, and files that went although no task asked for that. */
@@ -48,16 +49,13 @@ function subtractions({ state: { began }, tree, live }: Scene): string[] {
 /** Tasks that were reported together on the same change. Passing checks tell them apart, unless the change is too small for all. */
 function indistinct(scene: Scene): string[] {
   const { state, tree } = scene;
-  const groups = new Map<string, string[]>();
-  for (const [id, { blobs, by }] of Object.entries(state.receipts)) {
-    const key = JSON.stringify(blobs);
-    if (by === 'collect' && Object.keys(blobs ?? {}).length > 0) groups.set(key, [...(groups.get(key) ?? []), id]);
-  }
+  const blobsOf = (id: string) => state.receipts[id]!.blobs ?? {};
+  const reported = Object.keys(state.receipts).filter((id) => state.receipts[id]!.by === 'collect');
   const isChecked = checksStanding(scene) === 'passed';
-  return [...groups.values()].flatMap((ids) => {
-    if (ids.length < 2 || !tree) return [];
-    const blobs = state.receipts[ids[0]!]!.blobs!;
-    const lines = Object.values(blobs).flatMap((edit) => linesAdded(tree, edit) ?? []).length;
+  return [...groupBy(reported, (id) => JSON.stringify(blobsOf(id))).values()].flatMap((ids) => {
+    const blobs = blobsOf(ids[0]!);
+    if (ids.length < 2 || !tree || Object.keys(blobs).length === 0) return [];
+    const lines = Object.values(blobs).flatMap((edit) => linesAdded(tree, edit)).length;
     const text = `${some(ids)}: share one change of ${count(lines, 'line')} to ${some(Object.keys(blobs), 3)}, which does not show that each is done`;
     return isChecked && lines >= ids.length ? [] : [text];
   });

@@ -23,16 +23,17 @@ const share = <Item>(items: Item[], test: (item: Item) => boolean) => items.filt
 const wordsOf = (lines: string[]) => new Set(lines.flatMap((line) => line.split(' ')));
 
 /** A test for whether some contents have a line. A formatter may have wrapped it anew, which is too dear to seek in a lockfile. */
-function finderIn(lines: string[]): (line: string) => boolean {
+export function finderIn(lines: string[]): (line: string) => boolean {
   const [whole, running] = [new Set(lines), ` ${lines.join(' ')} `];
   return (line) => whole.has(line) || (lines.length < 3000 && running.includes(` ${line} `));
 }
 
-/** The lines that are in `after` and not in `before`. Undefined if either was not kept. */
-export function linesAdded(tree: Tree, { before, after }: Edit): string[] | undefined {
+/** The lines that are in `after` and not in `before`. None if either was not kept. */
+export function linesAdded(tree: Tree, { before, after }: Edit): string[] {
+  if (before === after) return [];
   const [old, edited] = [before, after].map((version) => linesOf(tree, version, WORD_OR_SIGN));
-  const wasThere = old && finderIn(old);
-  return wasThere && edited?.filter((line) => !wasThere(line));
+  const wasThere = finderIn(old ?? []);
+  return old && edited ? edited.filter((line) => !wasThere(line)) : [];
 }
 
 /** Whether a file is back at a commit that came while the edit was being made, and whose lines so seem part of the edit. */

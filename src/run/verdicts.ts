@@ -2,20 +2,22 @@ import { isManifest } from '../order/manifests.ts';
 import { some } from '../wording.ts';
 import { type Evidence, falseWork, takesAway } from './false-work.ts';
 import { explains, isBeyond, namesOf } from './lane-work.ts';
-import type { HeldTask, Live, Report, Setback } from './state.ts';
-import { readsAs } from './state.ts';
+import { type HeldTask, type Live, type Report, readsAs, type Setback } from './state.ts';
 
 export type Verdict =
   | { holds: true; remark?: string }
   /** `mend` tells a lane that is still there what it can do about it. Without it, the task goes back. */
   | { holds: false; kind: Setback['kind']; reason: string; mend?: string };
 
-const refusal = (kind: Setback['kind'], reason: string, mend?: string): Verdict => ({
+const refusal = (kind: Setback['kind'], reason: string): Verdict => ({ holds: false, kind, reason });
+const belied = (by: string, mend: string): Verdict => ({
   holds: false,
-  kind,
-  reason,
+  kind: 'unchanged',
+  reason: `it was reported DONE, but ${by}`,
   mend,
 });
+const notThere = (paths: string[], mend: string) =>
+  belied(`${some(paths, 5)} ${paths.length > 1 ? 'do' : 'does'} not exist`, mend);
 
 /** Whether what a report says of one task holds, the tasks before it aside. Outside git there is no evidence. */
 export function verdictOn(task: HeldTask, report: Report, live: Live, evidence: Evidence | undefined): Verdict {
@@ -33,19 +35,17 @@ export function verdictOn(task: HeldTask, report: Report, live: Live, evidence: 
   const carried = work.carriedOver(task);
   const lost = state.losses.find(({ path }) => [...own, ...carried, ...work.listed].includes(path));
   if (lost) {
+    const what = lost.task ? `the work of ${lost.task}` : 'an uncommitted edit';
     const mend = `Bring it back with the verb \`restore ${lost.path}\` and make your change again. If that work had to go, list the file with --touched and name it in --reason.`;
-    return refusal(
-      'unchanged',
-      `${lost.path} has lost ${lost.task ? `the work of ${lost.task}` : 'an uncommitted edit'}`,
-      mend,
-    );
+    return { holds: false, kind: 'unchanged', reason: `${lost.path} has lost ${what}`, mend };
   }
   const { description } = live.get(task.id)!;
   const doubt = falseWork(task, description, report, evidence);
-  if (doubt?.vouched === false) {
-    const mend = 'See whether the work is there, and do it if not. If this is the work, name the file in --reason.';
-    return refusal('unchanged', `it was reported DONE, but ${doubt.reason}`, mend);
-  }
+  if (doubt?.vouched === false)
+    return belied(
+      doubt.reason,
+      'See whether the work is there, and do it if not. If this is the work, name the file in --reason.',
+    );
   if (task.files.length > 0 && task.files.every((path) => isBeyond(path, tree)))
     return { holds: true, remark: 'ticked on trust, since its files are outside the repository' };
   // An install names the manifest and the lockfile, and its tool may make only one.
@@ -80,37 +80,24 @@ export function verdictOn(task: HeldTask, report: Report, live: Live, evidence: 
 
   const phantoms = phantomsOf(task, report, evidence).filter((path) => !carried.includes(path));
   const excuse = absent.length > 0 || (!worked && excused([...task.files, ...borrowed]));
-  if (!worked && !excuse && !task.check_only && borrowed.length > 0) {
-    const reason = 'it was reported DONE, but it names no file, and each change in the report belongs to another task';
-    return refusal('unchanged', reason, 'Do it. If its work is in one of those files, name that file in --reason.');
-  }
   if (!worked && !excuse && !task.check_only) {
-    const what =
-      task.files.length > 0 ? `${some(task.files, 5)} did not change` : 'its report lists no file that changed';
-    const mend = `Do it, and list its files with --touched. If it needed no change, report it with --no-change and --reason. ${task.files.length > 0 ? elsewhere : ''}`;
-    return refusal('unchanged', `it was reported DONE, but ${what}`, mend.trim());
+    const listIt =
+      'Do it, and list its files with --touched. If it needed no change, report it with --no-change and --reason.';
+    if (task.files.length > 0) return belied(`${some(task.files, 5)} did not change`, `${listIt} ${elsewhere}`);
+    if (borrowed.length === 0) return belied('its report lists no file that changed', listIt);
+    const mend = 'Do it. If its work is in one of those files, name that file in --reason.';
+    return belied('it names no file, and each change in the report belongs to another task', mend);
   }
   if (phantoms.length > 0) {
     const reason = `its report lists ${some(phantoms, 5)} as touched, but no such change shows`;
-    const alone = shown.some((file) => !work.isAnothers(task, file));
-    return refusal(
-      alone ? 'misreported' : 'unchanged',
-      reason,
-      'Make the change, or leave the file out of the report.',
-    );
+    const kind = shown.some((file) => !work.isAnothers(task, file)) ? 'misreported' : 'unchanged';
+    return { holds: false, kind, reason, mend: 'Make the change, or leave the file out of the report.' };
   }
   const place = task.files.length > 0 ? 'was not done in the files that it names' : "shows only in other tasks' files";
   if (excuse) return { holds: true, remark: `${place}: ${report.reason}` };
   if (doubt) return { holds: true, remark: `${doubt.reason}; its subagent says: ${report.reason}` };
   return worked ? { holds: true } : { holds: true, remark: 'taken as a check, and ticked with no file changed' };
 }
-
-const notThere = (paths: string[], mend: string) =>
-  refusal(
-    'unchanged',
-    `it was reported DONE, but ${some(paths, 5)} ${paths.length > 1 ? 'do' : 'does'} not exist`,
-    mend,
-  );
 
 /** A report that lists a change which the tree does not show is no witness for the task whose change that would be. */
 function phantomsOf(task: HeldTask, report: Report, { state, work, tree }: Evidence): string[] {
@@ -123,10 +110,7 @@ function phantomsOf(task: HeldTask, report: Report, { state, work, tree }: Evide
     const answered = earlier.findLast((touch) => touch.path === path);
     if (answered && answered.at > lane.base && tree.now(path) !== tree.at(path, lane.base)) return false;
     if (lane.hand.some((other) => names(other, path))) return names(task, path);
-    if (answered || partial.includes(path)) return false;
     // A lane that is still there can correct its list. In a report file, stray words must not stop a sound task.
-    if (report.via === 'step') return true;
-    const borrowed = task.files.length === 0 && work.listed.every((file) => work.isAnothers(task, file));
-    return borrowed && !task.check_only && /\.\w+$/.test(path);
+    return report.via === 'step' && !answered && !partial.includes(path);
   });
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
+import { groupBy } from '../collections.ts';
 import { git, nulSeparated } from '../host/git.ts';
 
 /** What git can tell about a project's files. Paths are from the project's folder, so a sibling package's begin with `../`. */
@@ -9,12 +10,7 @@ export const BULK = 20_000;
 
 function withoutBulk(paths: string[], depth = 0): string[] {
   if (paths.length <= BULK) return paths;
-  const folders = new Map<string, string[]>();
-  for (const path of paths) {
-    const end = path.indexOf('/', depth);
-    const folder = end < 0 ? '' : path.slice(0, end + 1);
-    if (!folders.get(folder)?.push(path)) folders.set(folder, [path]);
-  }
+  const folders = groupBy(paths, (path) => path.slice(0, path.indexOf('/', depth) + 1));
   const kept = [...folders].flatMap(([folder, inside]) => (folder ? withoutBulk(inside, folder.length) : inside));
   return kept.length > BULK && depth > 0 ? [] : kept;
 }
@@ -37,39 +33,26 @@ export function listFiles(root: string, nested = false): Map<string, string | un
   return files;
 }
 
-/** Turns git's paths, which are from the top of the repository, into the project's. */
-function fromTop(root: string): (path: string) => string {
-  const prefix = git(root, ['rev-parse', '--show-prefix']).trim();
-  return (path) => (path.startsWith(prefix) ? path.slice(prefix.length) : posix.relative(`/${prefix}`, `/${path}`));
-}
-
-/** A path of the project, from the top of the repository. */
-export const topPath = (root: string, path: string) =>
-  posix.join(git(root, ['rev-parse', '--show-prefix']).trim(), path);
+/** The project's folder, from the top of the repository. */
+export const prefixOf = (root: string) => git(root, ['rev-parse', '--show-prefix']).trim();
 
 /** A blob id, with a sign for an executable or a symbolic link. */
 export const versionOf = (id: string, kind: 'file' | 'executable' | 'link') =>
   id + { file: '', executable: process.platform === 'win32' ? '' : '+x', link: '@' }[kind];
 
-/** The files of a commit or tree. Undefined if there is none such, as before the first commit. */
-export function versionsIn(root: string, tree: string): Map<string, string> | undefined {
-  const rows = nulSeparated(git(root, ['ls-tree', '-r', '-z', '--full-tree', tree], { lenient: true }));
-  const local = fromTop(root);
+/** The files of a commit or tree. None if there is no such thing, as before the first commit. */
+export function versionsIn(root: string, tree: string): Map<string, string> {
   const versions = new Map<string, string>();
-  for (const row of rows.filter((each) => each.startsWith('blob', 7))) {
+  for (const row of nulSeparated(git(root, ['ls-tree', '-r', '-z', tree, ':/'], { lenient: true }))) {
     const tab = row.indexOf('\t');
     const kind = row.startsWith('120000') ? 'link' : row.startsWith('100755') ? 'executable' : 'file';
-    versions.set(local(row.slice(tab + 1)), versionOf(row.slice(12, tab), kind));
+    if (row.startsWith('blob', 7)) versions.set(row.slice(tab + 1), versionOf(row.slice(12, tab), kind));
   }
-  return rows.length > 0 ? versions : undefined;
+  return versions;
 }
 
-/** The committed files, and which of them differ from the commit. `unsure` are those that git was told not to look at. */
-export function committedFiles(root: string) {
-  const versions = versionsIn(root, 'HEAD') ?? new Map<string, string>();
-  const local = fromTop(root);
-  const status = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=no', '--ignore-submodules'];
-  const edited = new Set(nulSeparated(git(root, status)).map((row) => local(row.slice(3))));
-  const flagged = nulSeparated(git(root, ['ls-files', '-z', '-v', ':/'])).filter((row) => !row.startsWith('H'));
-  return { versions, edited, unsure: new Set(flagged.map((row) => row.slice(2))) };
+/** The files for which git does not vouch that they are as in the index: they differ, or it was told not to look. */
+export function unstagedFiles(root: string): Set<string> {
+  const rows = nulSeparated(git(root, ['ls-files', '-z', '-v', '--cached', '--modified', ':/']));
+  return new Set(rows.filter((row) => !row.startsWith('H')).map((row) => row.slice(2)));
 }

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { git, gitBytes } from '../host/git.ts';
 import { blobOf } from '../run/tree.ts';
-import { topPath } from './listing.ts';
+import { prefixOf } from './listing.ts';
 
 export const blobId = (bytes: Buffer) =>
   createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
@@ -38,8 +38,17 @@ export class Objects {
   read(version: string, path?: string): Buffer | undefined {
     if (this.owns(version)) return readFileSync(this.pathOf(version));
     const form =
-      path === undefined || version.endsWith('@') ? ['blob'] : ['--filters', `--path=${topPath(this.root, path)}`];
+      path === undefined || version.endsWith('@')
+        ? ['blob']
+        : ['--filters', `--path=${posix.join(prefixOf(this.root), path)}`];
     return gitBytes(this.root, ['cat-file', ...form, blobOf(version)], { lenient: true });
+  }
+
+  /** The file that holds a version, which is copied first if it is only lent. */
+  copyOf(version: string, path: string): string | undefined {
+    const bytes = this.read(version, path);
+    if (bytes) this.add(version, bytes);
+    return bytes && this.pathOf(version);
   }
 
   /** Whether what was read is still what a version names, as it is or as git would store it at `path`. Git checks what it lends. */

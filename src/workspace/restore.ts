@@ -1,5 +1,4 @@
-import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { chmodSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isFolder, writeText } from '../host/files.ts';
 import { git, gitBytes } from '../host/git.ts';
@@ -13,7 +12,7 @@ import type { Workspace } from './workspace.ts';
  * gone it is taken from there, and if the file is as that commit has it, it stays. `earlier` are the versions before its tasks.
  */
 export function recoveredVersion(workspace: Workspace, { path, sound, before }: Loss, earlier: Version[]): Version {
-  const [now, committed] = [workspace.now(path), workspace.committedFiles().versions.get(path)];
+  const [now, committed] = [workspace.now(path), workspace.head.get(path)];
   if (committed === undefined) return now === null && wasEverCommitted(workspace.root, path, sound) ? null : sound;
   const known = [...workspace.history.versionsOf(path).slice(0, -1), before, ...earlier];
   return !known.includes(committed) && (now === null || now === committed) ? committed : sound;
@@ -54,26 +53,17 @@ export function putBack(workspace: Workspace, versions: ReadonlyMap<string, Vers
 
 /** A file without some edits, newest first, but with all that others have changed since. Undefined if the two cannot be told apart. */
 export function withoutEdits(workspace: Workspace, path: string, edits: Edit[]): Version | undefined {
-  const { objects } = workspace;
+  const { root, objects } = workspace;
   let version = workspace.now(path);
   for (const { before, after } of edits) {
     if (version === after || version === before) version = before;
     else {
-      const sides = [version, after, before].map((side) => (side === null ? undefined : objects.read(side, path)));
-      const merged = sides.every((side) => side !== undefined) ? merge(sides) : undefined;
+      const sides = [version, after, before].map((side) => (side && objects.copyOf(side, path)) ?? '');
+      const merged = !sides.includes('') && gitBytes(root, ['merge-file', '--stdout', ...sides], { lenient: true });
       if (!merged) return undefined;
       version = blobId(merged) + (version!.endsWith('+x') ? '+x' : '');
       objects.add(version, merged);
     }
   }
   return version;
-}
-
-/** The first text with the changes from the second to the third. Undefined if they conflict. */
-function merge(sides: Buffer[]): Buffer | undefined {
-  const folder = mkdtempSync(join(tmpdir(), 'schedule-merge-'));
-  for (const [at, side] of sides.entries()) writeFileSync(join(folder, String(at)), side);
-  const merged = gitBytes(folder, ['merge-file', '--stdout', '0', '1', '2'], { lenient: true });
-  rmSync(folder, { recursive: true });
-  return merged;
 }

@@ -1,15 +1,16 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, join, posix, relative, resolve } from 'node:path';
 import * as v from 'valibot';
+import { cached } from '../collections.ts';
 import { parseStored, readIfThere, slashed, statOf, writeText } from '../host/files.ts';
 import { git } from '../host/git.ts';
 import { runsFolder } from '../host/project.ts';
 import type { Edit } from '../run/state.ts';
 import { blobOf, type Tree } from '../run/tree.ts';
 import { History, type Snapshot, type StoredHistory } from './history.ts';
-import { committedFiles, listFiles, topPath } from './listing.ts';
+import { listFiles, prefixOf, unstagedFiles, versionsIn } from './listing.ts';
 import { Objects } from './objects.ts';
-import { dropReleasedRefs, importReleased } from './released-snapshots.ts';
+import { importReleased } from './released-snapshots.ts';
 import { scan } from './scan.ts';
 
 /** Its entries are too many to check one by one at every step. */
@@ -27,12 +28,13 @@ export class Workspace implements Tree {
   visible: ReadonlySet<string> = new Set();
   private indexed: ReadonlyMap<string, string | undefined> = new Map();
   private readonly path: string;
-  private readonly texts = new Map<string, string | undefined>();
-  private imported = false;
+  private imported: boolean;
   private prefix: string | undefined;
   private indexPath: string | undefined;
-  private head: ReturnType<typeof committedFiles> | undefined;
-  private readonly realPaths = new Map<string, string>();
+  private headFiles: Map<string, string> | undefined;
+  private unstaged: Set<string> | undefined;
+  /** Links may have changed, so each look begins this anew. */
+  real = (path: string) => this.follow(path);
 
   /** `isOurs` tells the files that the loop itself writes. They are kept, but are nobody's change. */
   constructor(
@@ -47,25 +49,17 @@ export class Workspace implements Tree {
     const text = readIfThere(this.path, 500);
     const fix = 'Make sure that no subagent is running and delete it; only the snapshots are lost.';
     this.history = new History(text === undefined ? undefined : parseStored(storedSchema, text, this.path, fix));
-    if (text !== undefined) return;
-    const refs = importReleased(root, this.history, this.objects);
-    if (refs === undefined) return;
-    this.imported = true;
-    this.save();
-    dropReleasedRefs(root, refs);
+    this.imported = text === undefined && importReleased(root, this.history, this.objects, () => this.save());
   }
 
   /** Looks at every file that git does not ignore, and at `paths` even if it does. */
   look(paths: string[]): void {
     this.indexed = listFiles(this.root);
     this.visible = new Set(this.indexed.keys());
-    this.realPaths.clear();
+    this.real = cached((path) => this.follow(path));
     const files = paths.filter((path) => !path.includes('*')).flatMap((path) => [path, this.real(path)]);
     const watched = new Set(files.filter((path) => this.isInside(path)));
-    const lent = (path: string) => {
-      const { versions, edited, unsure } = this.committedFiles();
-      return edited.has(path) || unsure.has(path) ? undefined : versions.get(path);
-    };
+    const lent = (path: string) => (this.isEdited(path) ? undefined : this.head.get(path));
     const { root, history, objects, visible, imported } = this;
     scan({ root, history, objects, visible, watched, lent, imported });
     this.imported = false;
@@ -75,7 +69,7 @@ export class Workspace implements Tree {
   /** What lies beyond the repository is never copied, and so never put back or deleted either. */
   private isInside(path: string): boolean {
     if (!path.includes('..')) return true;
-    this.prefix ??= topPath(this.root, '.');
+    this.prefix ??= prefixOf(this.root);
     return !/^\.\.(?:\/|$)/.test(posix.join(this.prefix, path));
   }
 
@@ -84,60 +78,52 @@ export class Workspace implements Tree {
     this.history.dirty = false;
   }
 
-  committedFiles() {
-    this.head ??= committedFiles(this.root);
-    return this.head;
+  /** The files of the latest commit. */
+  get head(): ReadonlyMap<string, string> {
+    this.headFiles ??= versionsIn(this.root, 'HEAD');
+    return this.headFiles;
   }
 
-  committed(path: string, commit = 'HEAD'): string | null {
-    const id = git(this.root, ['rev-parse', '--verify', '--quiet', `${commit}:./${path}`], { lenient: true });
-    return id.trim() || null;
+  /** Whether a file may differ from the latest commit, as git sees it. */
+  private isEdited(path: string): boolean {
+    this.unstaged ??= unstagedFiles(this.root);
+    return this.unstaged.has(path) || this.indexed.get(path) !== blobOf(this.head.get(path) ?? '');
   }
+
+  /** What git has to say, if anything. */
+  private ask = (...args: string[]) => git(this.root, args, { lenient: true }).trim();
+
+  committed = (path: string, commit = 'HEAD') =>
+    this.ask('rev-parse', '--verify', '--quiet', `${commit}:./${path}`) || null;
 
   tips(): string[] {
     const refs = ['for-each-ref', '--sort=-committerdate', `--count=${MOST_TIPS}`, '--format=%(objectname)'];
-    const head = git(this.root, ['rev-parse', '--verify', '--quiet', 'HEAD'], { lenient: true });
-    const others = git(this.root, [...refs, 'refs/heads', 'refs/remotes', 'refs/tags'], { lenient: true });
-    return [...new Set(`${head}${others}`.match(/\w+/g))];
+    const others = this.ask(...refs, 'refs/heads', 'refs/remotes', 'refs/tags');
+    return [...new Set(`${this.ask('rev-parse', '--verify', '--quiet', 'HEAD')} ${others}`.match(/\w+/g))];
   }
 
   isIn(commits: string[], path: string): boolean {
-    const blob = commits.length > 0 ? this.asStored(path) : '';
+    // Git may store other bytes than the file has.
+    const blob = commits.length > 0 ? this.ask('hash-object', '--', path) : '';
     const list = ['--literal-pathspecs', 'rev-list', '--objects', '--no-walk', '--sparse', '--ignore-missing'];
-    return blob !== '' && git(this.root, [...list, ...commits, '--', path], { lenient: true }).includes(blob);
+    return blob !== '' && this.ask(...list, ...commits, '--', path).includes(blob);
   }
-
-  isFrom(commits: string[], path: string): boolean {
-    const id = this.indexed.get(path);
-    const [now, ...earlier] = this.versionsOf(path)
-      .map((version) => version && blobOf(version))
-      .reverse();
-    // Git is asked only if the index has moved, which an edit does not cause.
-    const isStaged = id && (id === now || (!earlier.includes(id) && id === this.asStored(path)));
-    return now !== null && (isStaged || this.isOlderThanIndex(path)) && this.isIn(commits, path);
-  }
-
-  /** Git may store other bytes than the file has. */
-  private asStored = (path: string) => git(this.root, ['hash-object', '--', path], { lenient: true }).trim();
 
   /** A checkout writes the file and then the index, and that order still shows once the file has been unstaged. */
-  private isOlderThanIndex(path: string): boolean {
-    this.indexPath ??= git(this.root, ['rev-parse', '--git-path', 'index']).trim();
-    const [file, index] = [path, this.indexPath].map((each) => statOf(resolve(this.root, each)));
-    return file !== undefined && index !== undefined && file.mtimeMs <= index.mtimeMs;
+  isFrom(commits: string[], path: string): boolean {
+    this.indexPath ??= this.ask('rev-parse', '--git-path', 'index');
+    const [file, index] = [path, this.indexPath].map((each) => statOf(resolve(this.root, each))?.mtimeMs ?? NaN);
+    const isStaged = this.indexed.get(path) === blobOf(this.now(path) ?? '');
+    return (isStaged || file! <= index!) && this.isIn(commits, path);
   }
 
   remembers = (moment: number) => (this.history.snapshots[0]?.mark ?? Infinity) <= moment;
 
   uncommitted(): Record<string, Edit> {
-    const { versions, edited } = this.committedFiles();
-    const documents = [...this.visible].filter((path) => path.startsWith(`${this.feature}/`) && path.endsWith('.md'));
-    const edits = [
-      ...[...edited].filter((path) => versions.has(path)),
-      ...documents.filter((path) => !versions.has(path)),
-    ]
-      .filter((path) => !this.isOurs(path))
-      .map((path) => [path, { before: versions.get(path) ?? null, after: this.now(path) }] as const);
+    const isDocument = (path: string) => path.startsWith(`${this.feature}/`) && path.endsWith('.md');
+    const edits = [...this.visible]
+      .filter((path) => (this.head.has(path) ? this.isEdited(path) : isDocument(path)) && !this.isOurs(path))
+      .map((path) => [path, { before: this.head.get(path) ?? null, after: this.now(path) }] as const);
     return Object.fromEntries(edits.filter(([, { before, after }]) => before !== after && after !== null));
   }
 
@@ -164,10 +150,7 @@ export class Workspace implements Tree {
   changedSince = (moment: number) => this.history.changedSince(moment).filter((path) => !this.isOurs(path));
 
   /** Several rules read the same contents, and what the repository lends costs a process each time. */
-  text(version: string): string | undefined {
-    if (!this.texts.has(version)) this.texts.set(version, this.objects.read(version)?.toString());
-    return this.texts.get(version);
-  }
+  text = cached((version: string) => this.objects.read(version)?.toString());
 
   isFresh(folder: string, moment: number): boolean {
     const stats = statOf(join(this.root, folder));
@@ -179,13 +162,10 @@ export class Workspace implements Tree {
     return stats ? (stats.isDirectory() ? 'folder' : 'file') : this.now(path) === null ? undefined : 'file';
   }
 
-  real(path: string): string {
-    if (!this.realPaths.has(path)) {
-      // Accents may be stored composed or not, and a task list has them composed.
-      const spelling = [path, path.normalize('NFD')].map((each) => join(this.root, each)).find(statOf);
-      const inside = spelling && slashed(relative(realpathSync.native(this.root), realpathSync.native(spelling)));
-      this.realPaths.set(path, inside && !isAbsolute(inside) && this.isInside(inside) ? inside : path);
-    }
-    return this.realPaths.get(path)!;
+  private follow(path: string): string {
+    // Accents may be stored composed or not, and a task list has them composed.
+    const spelling = [path, path.normalize('NFD')].map((each) => join(this.root, each)).find(statOf);
+    const inside = spelling && slashed(relative(realpathSync.native(this.root), realpathSync.native(spelling)));
+    return inside && !isAbsolute(inside) && this.isInside(inside) ? inside : path;
   }
 }

@@ -11,7 +11,7 @@ import {
 } from '../checks.ts';
 import { heldFiles } from '../lane-work.ts';
 import { mayTryAgain, mendsFor, superviseChecks } from '../mending.ts';
-import { keptName } from '../overwrites.ts';
+import { keptAndTold } from '../overwrites.ts';
 import { checksOf, isPlanned, momentOf } from '../scene.ts';
 import { type CheckResult, openLanes } from '../state.ts';
 import type { Turn } from '../turn.ts';
@@ -135,10 +135,8 @@ function changesMeanwhile(turn: Turn, from: number) {
   const known = state.checked?.unsettled.length ? state.checked.rewritten.filter(wasLeftAlone) : [];
   const first = others.filter((path) => !made.includes(path) && !known.includes(path));
   const replaced = first.filter((path) => tree.at(path, from) !== null);
-  if (replaced.length > 0) {
-    const remark = `Changed while the checks ran: ${some(replaced)}. As before: restore --from ${keptName(from)} ${replaced[0]}`;
-    turn.apply({ type: 'kept', moment: from }, { type: 'remarked', remarks: [remark] });
-  }
+  if (replaced[0])
+    turn.apply(...keptAndTold(`Changed while the checks ran: ${some(replaced)}. As before:`, from, replaced[0]));
   return {
     unsettled: [...first, ...changed.filter((path) => lanes.has(path))],
     rewritten: [...known, ...first],
