@@ -3,7 +3,6 @@ import { tickedDespiteFailure } from '../run/decide.ts';
 import { checksOf, type PlannedScene } from '../run/scene.ts';
 import type { Receipt } from '../run/state.ts';
 import { some, someLines } from '../wording.ts';
-import { noticesOf } from './notices.ts';
 import { checkLabel, type Outcome, type Voice } from './voice.ts';
 
 const TRY_THE_WHOLE =
@@ -25,7 +24,7 @@ export function done(voice: Voice, scene: PlannedScene, { outside, remarks: own,
     [...live.keys()].filter((id) => receipts[id] && test(receipts[id]));
   const marked = having(({ by }) => by === 'mark');
   const unchecked = having(({ by, checked }) => by === 'collect' && !checked);
-  const remarks = [...own, ...noticesOf(voice, tickedDespiteFailure(state, live), scene).map(({ text }) => text)];
+  const remarks = [...own, ...tickedDespiteFailure(state, live).map(({ id, reason }) => `${id} ${reason}.`)];
   const results = checksOf(scene).map((check) => state.checked?.results.find(({ key }) => key === keyOf(check)));
   const checks = checksOf(scene).map((check, at) => ({
     check: checkLabel(check),
