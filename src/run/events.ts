@@ -110,7 +110,7 @@ const OF_RUN = {
     if (ids.length > 0) state.tries = 0;
     forget(state, ids);
   },
-  touched(state, { touches }: { touches: Run.Touch[]; listEdited?: false }) {
+  touched(state, { touches }: { touches: Run.Touch[] }) {
     state.round!.touches.push(...touches);
     noteEdits(state, { edits: touches });
   },

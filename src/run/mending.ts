@@ -2,7 +2,7 @@ import { groupBy } from '../collections.ts';
 import { changesSinceChecks, checksStanding, isOpenFailure, isProse, settleChecks, startChecks } from './checks.ts';
 import { hasMenders, isPlanned, type PlannedScene, type Scene, timeOf } from './scene.ts';
 import { isProseTask } from './shares.ts';
-import { type CheckResult, hasLeft, isAtWork, type Lane, type Mend, type RunState } from './state.ts';
+import { awaitsDecision, type CheckResult, hasLeft, isAtWork, type Lane, type Mend } from './state.ts';
 import { isAllWritten, poolOf } from './steps.ts';
 import type { Turn } from './turn.ts';
 
@@ -58,9 +58,6 @@ export function mendsForNews(scene: PlannedScene, from: Lane, news: string): Men
   const told = concerned.length > 0 ? concerned : others;
   return told.map(({ agent_id }) => ({ owner: agent_id, text, since: timeOf(scene), lane: null }));
 }
-
-/** Files that are lost or disputed are granted to no lane, so mending and checking wait until that is settled. */
-const awaitsDecision = ({ losses, round }: RunState) => losses.length > 0 || round!.overlaps.length > 0;
 
 /** A lane takes its own mend, or else that of a lane that is gone, with all others of the same owner. */
 export function mendToTake({ state, now, rules }: Scene, asking: Lane): Mend | undefined {

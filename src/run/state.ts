@@ -291,6 +291,9 @@ export const saidDone = ({ done, no_change }: Pick<Report, 'done' | 'no_change'>
 ];
 export const laneWith = (state: RunState, id: string) => state.round?.lanes.find((lane) => lane.id === id);
 
+/** Files that are lost or disputed are granted to no lane, so the round, its mends and its checks wait for a person. */
+export const awaitsDecision = ({ losses, round }: RunState) => losses.length > 0 || round!.overlaps.length > 0;
+
 /** What each open lane has in hand or is still to get, if no lane takes over from another. */
 export function outstanding(state: RunState): Map<Lane, string[]> {
   const given = new Set(state.round?.lanes.flatMap(everHad));

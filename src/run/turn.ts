@@ -25,28 +25,25 @@ export interface Given extends Omit<Scene, 'tree'> {
 /** One command's view of the run: what was given, with the events so far applied. It writes nothing. */
 export class Turn implements Scene {
   readonly events: Event[] = [];
+  readonly graph: Scene['graph'];
+  readonly now: number;
   state: RunState;
   tree: Tree | undefined;
   private ticked: Live | undefined;
 
   constructor(readonly given: Given) {
+    this.graph = given.graph;
+    this.now = given.now;
     this.state = given.state;
   }
 
+  /** The list and the settings are read only on demand, so that a command which needs neither works if they are broken. */
   get live() {
     return this.ticked ?? this.given.live;
   }
 
-  get graph() {
-    return this.given.graph;
-  }
-
   get rules() {
     return this.given.rules;
-  }
-
-  get now() {
-    return this.given.now;
   }
 
   apply(...events: Event[]): void {

@@ -4,7 +4,6 @@ import { agentCommand } from '../host/project.ts';
 import type { TaskStanding } from '../plan/run-view.ts';
 import type { Task } from '../read/task-list.ts';
 import { shorten } from '../render/escape.ts';
-import { obstaclesIn } from '../run/decide.ts';
 import { isPlanned } from '../run/scene.ts';
 import { staleTasks, standingsOf } from '../run/standing.ts';
 import { some, someLines } from '../wording.ts';
@@ -78,7 +77,7 @@ function progressIn(call: Call, session: Session) {
       total: list.tasks.length,
       ...{ done, in_flight, written, checking, mending, failed, skipped, stories },
       stale: staleTasks(graph, state, live),
-      blocked: obstaclesIn(decision?.status === 'blocked' ? decision.questions : []),
+      blocked: decision?.status === 'blocked' ? decision.obstacles : [],
       next: upcoming,
       state: view?.state ?? null,
       notices: view?.notices ?? [],

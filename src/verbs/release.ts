@@ -1,7 +1,6 @@
 import { misuse } from '../diagnostic.ts';
 import { shown, statOf } from '../host/files.ts';
 import { some } from '../wording.ts';
-import { flightLines } from '../words/flight.ts';
 import { idsNamed, inSession, type Session } from './session.ts';
 import type { Outcome } from './verb.ts';
 
@@ -17,11 +16,10 @@ export const release = inSession((call, session) => {
   const names = session.state.round?.lanes.flatMap(({ id, agent_id }) => [id, agent_id]) ?? [];
   const [lanes, ids] = [words.filter((word) => names.includes(word)), words.filter((word) => !names.includes(word))];
   const command = { lanes, tasks: idsNamed(ids, session), skip, unblock, unskip };
-  const { flight, released, skipped, unskipped } = session.perform('release', command);
+  const { released, skipped, unskipped } = session.perform('release', command);
   const next = call.command(session.state.round ? 'collect' : 'next');
   return {
     lines: [
-      ...(flight ? ['In flight until now:', ...flightLines(session.voice, flight)] : []),
       released.length > 0
         ? `Released ${some(released, 30)}. Any partial work stays in the tree, and whoever gets them next is told of it.`
         : !skip && !unskip && 'No task to release.',

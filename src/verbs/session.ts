@@ -122,13 +122,10 @@ export class Session implements Scene {
   keep(occasion: string): Snapshot | undefined {
     const { round, losses, receipts, edits, began } = this.state;
     const named = [...Object.values(receipts).flatMap(({ blobs }) => Object.values(blobs ?? {})), ...losses, ...edits];
-    const pinned = [...named.flatMap(({ before, after }) => [before, after]), ...losses.map(({ sound }) => sound)];
+    const versions = [...named.flatMap(({ before, after }) => [before, after]), ...losses.map(({ sound }) => sound)];
+    const pinned = versions.filter((version) => version !== null);
     const needed = Math.min(round?.base ?? Infinity, began?.over === false ? began.moment : Infinity);
-    return this.tree?.keep(
-      occasion,
-      needed,
-      pinned.filter((version) => version !== null),
-    );
+    return this.tree?.keep(occasion, needed, pinned);
   }
 
   /** Sets boxes in tasks.md as it is at this moment. */

@@ -6,7 +6,7 @@ import { expectedFailures } from '../run/standing.ts';
 import { some, someLines } from '../wording.ts';
 import { laneLines, resumeLines } from './flight.ts';
 import { gateStep } from './gate.ts';
-import { givenUpLines, noticeLines, noticesOf, UNCHECKED } from './notices.ts';
+import { givenUpLines, noticeLines, questionsOf, UNCHECKED } from './notices.ts';
 import type { Outcome, Voice } from './voice.ts';
 
 /** `baseSnapshot` names the snapshot from the start of the round. */
@@ -35,7 +35,7 @@ export function collected(
     .filter(({ lane, report }) => report.note && rejected.some(({ agent_id }) => agent_id === lane.agent_id))
     .map(({ lane, report }) => `${lane.agent_id} noted: ${report.note}`);
   const silent = flight.lanes.filter((each) => !each.reported);
-  const notices = noticesOf(voice, result.questions, scene);
+  const notices = questionsOf(voice, scene);
   const isOver = state.round === null;
   const isSound = isOver && rejected.length + notices.length === 0;
   const causes = rejected.flatMap(({ id, kind }) => (kind === 'interrupted' ? [] : id)).slice(0, 10);

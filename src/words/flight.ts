@@ -41,11 +41,6 @@ export function laneLines(voice: Voice, lanes: Flight['lanes']): string[] {
   return someLines(rows, 16);
 }
 
-export const flightLines = (voice: Voice, { lanes, others }: Flight) => [
-  ...laneLines(voice, lanes),
-  others.length > 0 && `  Other changes: ${some(others, 8)}`,
-];
-
 /** How to go on when a lane is gone. One that takes steps resumes where it was, at the cost of one launch. */
 export const resumeLines = (voice: Voice, silent: Lane[], handovers: boolean) =>
   (handovers ? silent.filter(isAtWork).slice(0, 8) : []).map(
@@ -60,7 +55,8 @@ export function inFlight(voice: Voice, { state }: Scene, flight: Flight): Outcom
   return {
     lines: [
       `Round ${number} of ${total} is in flight since ${started_at}. Launch nothing now.`,
-      ...flightLines(voice, flight),
+      ...laneLines(voice, flight.lanes),
+      flight.others.length > 0 && `  Other changes: ${some(flight.others, 8)}`,
       state.checking !== null && '  The checks are running.',
       base === null && UNCHECKED,
       silent.length > 0 && `If the subagents are still running, wait for them, then run: ${voice.command('collect')}`,

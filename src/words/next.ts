@@ -1,11 +1,11 @@
 import { EXIT } from '../diagnostic.ts';
-import { type Decision, obstaclesIn } from '../run/decide.ts';
+import type { Decision } from '../run/decide.ts';
 import { isSolo, type Scene } from '../run/scene.ts';
 import type { Lane } from '../run/state.ts';
 import { count, some } from '../wording.ts';
 import { laneJson } from './flight.ts';
 import { gateFailed, gateStep } from './gate.ts';
-import { HEADLINES, noticeLines, noticesOf, UNCHECKED } from './notices.ts';
+import { gateNotice, HEADLINES, noticeLines, obstacleNotice, questionsOf, UNCHECKED } from './notices.ts';
 import type { Outcome, Voice } from './voice.ts';
 
 /** What `next` says of a round that it begins, and of a run that is held. */
@@ -13,13 +13,8 @@ import type { Outcome, Voice } from './voice.ts';
 export function launched(voice: Voice, scene: Scene): Outcome {
   const { number, total, lanes, base } = scene.state.round!;
   const modelOf = ({ model, provider }: Lane) => (model ? ` [model: ${model}${provider ? `, ${provider}` : ''}]` : '');
-  // With very many lanes their command is given once, to stay within what agents' shells show.
-  const many = lanes.length > 12;
-  const rows = lanes.map((lane) => {
-    const work = some(lane.planned, many ? 1 : 8, ' ') || 'to mend';
-    return `  ${lane.agent_id}${modelOf(lane)} (${work}): ${many ? lane.id : voice.laneCommand('brief', lane.id)}`;
-  });
-  const how = many ? voice.laneCommand('brief', 'ITS_ID') : 'its command';
+  const rowOf = (lane: Lane) =>
+    `  ${lane.agent_id}${modelOf(lane)} (${some(lane.planned, 8, ' ') || 'to mend'}): ${voice.laneCommand('brief', lane.id)}`;
   const described = lanes.map((lane) => laneJson(voice, lane));
   const collect = voice.command('collect');
   return {
@@ -30,8 +25,8 @@ export function launched(voice: Voice, scene: Scene): Outcome {
           `\n${described[0]!.brief.trimEnd()}\n`,
         ]
       : [
-          `Round ${number} of ${total}: launch ${count(lanes.length, 'subagent')}${lanes.length > 1 ? ', all at once' : ''}. Each runs ${how} and does what the brief that it prints says.`,
-          ...rows,
+          `Round ${number} of ${total}: launch ${count(lanes.length, 'subagent')}${lanes.length > 1 ? ', all at once' : ''}. Each runs its command and does what the brief that it prints says.`,
+          ...lanes.map(rowOf),
           base === null && UNCHECKED,
           `Next: when every subagent has ended, run: ${collect}`,
         ],
@@ -45,36 +40,30 @@ export const blocked = (reason: string, headline: string, lines: Outcome['lines'
   json: { ...facts, status: 'blocked', reason, message: [headline, ...lines].filter(Boolean).join('\n') },
 });
 
-export function held(voice: Voice, scene: Scene, { reason, questions }: Decision & { status: 'blocked' }): Outcome {
-  const { state } = scene;
-  const obstacles = obstaclesIn(questions);
-  const open = questions.filter(
-    (question) => question.kind !== 'obstacle' || !state.skipped[question.obstacle.id]?.unblock,
-  );
-  const notices = noticesOf(voice, open, scene);
+export function held(voice: Voice, scene: Scene, { reason, obstacles }: Decision & { status: 'blocked' }): Outcome {
+  const { gate, round, losses, skipped } = scene.state;
+  if (reason === 'checks') {
+    const { lines, json } = gateFailed(voice, scene);
+    return blocked('gate', lines[0] as string, lines.slice(1), json);
+  }
+  if (reason === 'gate') {
+    const first = gate!.status === 'failed' && 'Mend the cause first.';
+    return blocked(reason, gateNotice(voice, scene).text, [first, ...gateStep(voice, scene)]);
+  }
   const facts = {
-    ...(state.round && { round: state.round.number }),
-    ...(state.losses.length > 0 && {
-      lost: [...new Set(state.losses.map(({ path }) => path))].sort(),
-      lost_tasks: [...new Set(state.losses.flatMap(({ task }) => task ?? []))],
+    ...(round && { round: round.number }),
+    ...(losses.length > 0 && {
+      lost: [...new Set(losses.map(({ path }) => path))].sort(),
+      lost_tasks: [...new Set(losses.flatMap(({ task }) => task ?? []))],
     }),
     ...(obstacles.length > 0 && { blocked: obstacles }),
   };
-  if (questions[0]?.kind === 'checks') {
-    const { lines, json } = gateFailed(voice, scene);
-    return blocked(reason, lines[0] as string, lines.slice(1), json);
+  if (reason === 'skipped') {
+    const stop = `Next: stop, and tell the user what was built and that the feature is not complete without ${some(obstacles.map(({ id }) => id))}.`;
+    const later = `  To take one up later: ${voice.command('release', '--unskip', obstacles[0]!.id)}`;
+    return blocked(reason, HEADLINES[reason], [stop, later], facts);
   }
-  if (reason === 'gate')
-    return blocked(reason, notices[0]!.text, [
-      state.gate!.status === 'failed' && 'Mend the cause first.',
-      ...gateStep(voice, scene),
-    ]);
-  if (reason !== 'skipped')
-    return blocked(reason, HEADLINES[reason], ['Ask the user:', ...noticeLines(notices)], facts);
-  const skipped = obstacles.map(({ id }) => id);
-  const closing = [
-    `Next: stop, and tell the user what was built and that the feature is not complete without ${some(skipped)}.`,
-    `  To take one up later: ${voice.command('release', '--unskip', skipped[0]!)}`,
-  ];
-  return blocked(reason, HEADLINES[reason], closing, facts);
+  const open = obstacles.filter(({ id }) => !skipped[id]?.unblock);
+  const notices = [...questionsOf(voice, scene), ...open.map((obstacle) => obstacleNotice(voice, obstacle, scene))];
+  return blocked(reason, HEADLINES[reason], ['Ask the user:', ...noticeLines(notices)], facts);
 }

@@ -1,7 +1,7 @@
 import type { Notice } from '../plan/run-view.ts';
 import { shorten } from '../render/escape.ts';
 import { isOpenFailure, keyOf } from '../run/checks.ts';
-import type { BlockedBy, Question } from '../run/decide.ts';
+import { type BlockedBy, doubts } from '../run/decide.ts';
 import { checksOf, type Scene } from '../run/scene.ts';
 import type { Stale } from '../run/standing.ts';
 import { inHand, type Live, type Loss, type Overlap } from '../run/state.ts';
@@ -19,6 +19,7 @@ export const HEADLINES: Record<BlockedBy, string> = {
   doubted: 'A box is ticked for work that may not be done.',
   lost: 'Accepted work has been lost.',
   gate: 'The tests hold the run.',
+  checks: 'The tests hold the run.',
   tasks: 'No task can be given to a subagent.',
   skipped: 'Only skipped tasks are left.',
 };
@@ -36,48 +37,38 @@ export function notice(voice: Commands, text: string, tasks: string[], ...offere
   return { text, tasks, choices: choices.map(([label, ...words]) => ({ label, command: voice.command(...words) })) };
 }
 
-export function noticesOf(voice: Commands, questions: Question[], scene: Scene): Notice[] {
-  const { state } = scene;
-  const doubted = questions.flatMap((each) => (each.kind === 'doubted' ? [each.id] : [])).slice(0, MOST_IDS);
-  return questions.map((question): Notice => {
-    switch (question.kind) {
-      case 'overlap': {
-        const lanes = state.round!.lanes.filter(({ agent_id }) => question.overlap.lanes.includes(agent_id));
-        const keep: Choice = ['keep the file, once it is checked or mended by hand', 'collect', '--accept'];
-        const redo: Choice = ['run those tasks again, one subagent at a time', 'release'];
-        return notice(voice, overlapText(question.overlap), lanes.flatMap(inHand), keep, redo);
-      }
-      case 'lost': {
-        const tasks = [...new Set(question.losses.flatMap(({ task }) => task ?? []))];
-        const redo: Choice = ['do it again', 'mark', '--undo', ...tasks.slice(0, MOST_IDS)];
-        const accept: Choice = ['go on without it', state.round ? 'collect' : 'next', '--accept'];
-        const text = lossText(question.losses);
-        return notice(voice, text, tasks, ['bring it back', 'restore'], tasks.length > 0 && redo, accept);
-      }
-      case 'doubted': {
-        const { id, reason } = question;
-        const undo: Choice = ['not done after all', 'mark', '--undo', ...doubted];
-        return notice(voice, `${id} ${reason}.`, [id], undo, ['really done', 'mark', ...doubted]);
-      }
-      case 'gate': {
-        const { status, round, note } = question.gate;
-        if (status !== 'failed')
-          return notice(voice, `The tests have not run since round ${round}.`, [], ['run them', 'gate']);
-        const text = `The tests failed after round ${round}: ${note}.`;
-        return notice(
-          voice,
-          text,
-          [],
-          ['mend the cause, then test again', 'gate'],
-          ['they pass now', 'gate', '--pass'],
-        );
-      }
-      case 'checks':
-        return checksNotice(voice, scene);
-      default:
-        return obstacleNotice(voice, question.obstacle, scene);
-    }
+/** What a person must decide: lost work, files on which lanes met, and ticks that are doubted. */
+export function questionsOf(voice: Commands, { state, live }: Scene): Notice[] {
+  const { losses, round } = state;
+  const tasks = [...new Set(losses.flatMap(({ task }) => task ?? []))];
+  const redo: Choice = ['do it again', 'mark', '--undo', ...tasks.slice(0, MOST_IDS)];
+  const accept: Choice = ['go on without it', round ? 'collect' : 'next', '--accept'];
+  const lost = notice(voice, lossText(losses), tasks, ['bring it back', 'restore'], tasks.length > 0 && redo, accept);
+  const met = (round?.overlaps ?? []).map((overlap) => {
+    const held = round!.lanes.filter(({ agent_id }) => overlap.lanes.includes(agent_id)).flatMap(inHand);
+    const keep: Choice = ['keep the file, once it is checked or mended by hand', 'collect', '--accept'];
+    return notice(voice, overlapText(overlap), held, keep, [
+      'run those tasks again, one subagent at a time',
+      'release',
+    ]);
   });
+  return [...(losses.length > 0 ? [lost] : []), ...met, ...doubtNotices(voice, doubts(state, live))];
+}
+
+export function doubtNotices(voice: Commands, doubted: { id: string; reason: string }[]): Notice[] {
+  const ids = doubted.slice(0, MOST_IDS).map(({ id }) => id);
+  const undo: Choice = ['not done after all', 'mark', '--undo', ...ids];
+  return doubted.map(({ id, reason }) =>
+    notice(voice, `${id} ${reason}.`, [id], undo, ['really done', 'mark', ...ids]),
+  );
+}
+
+export function gateNotice(voice: Commands, { state }: Scene): Notice {
+  const { status, round, note } = state.gate!;
+  if (status !== 'failed')
+    return notice(voice, `The tests have not run since round ${round}.`, [], ['run them', 'gate']);
+  const text = `The tests failed after round ${round}: ${note}.`;
+  return notice(voice, text, [], ['mend the cause, then test again', 'gate'], ['they pass now', 'gate', '--pass']);
 }
 
 /** The checks that fail now, each with its number among all. */

@@ -1,4 +1,5 @@
 import { EXIT } from '../diagnostic.ts';
+import { IdIndex } from '../read/references.ts';
 import type { Receipted } from '../run/commands/step.ts';
 import { checksOf, isPlanned, isSolo, keepsLanes, type Scene } from '../run/scene.ts';
 import { inHand, isAtWork, type Lane } from '../run/state.ts';
@@ -23,11 +24,27 @@ const triesTheWhole = ({ state }: Scene, lane: Lane) => state.round!.checker ===
 /** An agent that works alone has had no worksheet on which to name the checks. */
 const namesChecks = (scene: Scene) => isSolo(scene) && keepsLanes(scene) && checksOf(scene).length === 0;
 
+/** Ids for a command, which a lane must type out. Three or more in a row are a range, if that means no other task. */
+export function inRanges(ids: string[], all: string[]): string {
+  const [given, index] = [new Set(ids), new IdIndex(all)];
+  const runs: string[][] = [[]];
+  for (const id of all) {
+    if (given.has(id)) runs.at(-1)!.push(id);
+    else runs.push([]);
+  }
+  const spelt = (run: string[]) => {
+    const range = `${run[0]}-${run.at(-1)}`;
+    const meant = run.length >= 3 ? index.expand(range).tasks : [];
+    return meant.length > 0 && meant.map((at) => all[at]).join() === run.join() ? range : run;
+  };
+  return runs.flatMap(spelt).join();
+}
+
 function reportLines(step: string, scene: Scene, lane: Lane) {
   if (lane.status === 'mending')
     return [
       `  ${step} --mended --touched FILE…`,
-      "If you changed only what git ignores, as an install does, list its folder. If the failure is not this feature's, or you cannot mend it, change nothing and add --reason 'why'.",
+      "If you changed only what git ignores, as an install does, list its folder. If the failure is plainly not this feature's, or you cannot mend it, look no further: change nothing and add --reason 'why'.",
     ];
   const last = namesChecks(scene)
     ? " --checks 'COMMAND'…"
@@ -37,8 +54,8 @@ function reportLines(step: string, scene: Scene, lane: Lane) {
         ? ''
         : " --note 'one line for those who build on this'";
   return [
-    `  ${step} --done ${inHand(lane).join(',')} --touched FILE…${last}`,
-    "After --touched, list every file that you created, changed or deleted. For a task that needed no change, give --no-change ID --reason 'why' instead; for one that failed, --failed ID --reason 'why'.",
+    `  ${step} --done ${inRanges(inHand(lane), [...scene.live.keys()])} --touched FILE…${last}`,
+    "After --touched, list every file that you created, changed or deleted; a folder stands for those in it that your tasks name. For a task that needed no change, give --no-change ID --reason 'why' instead; for one that failed, --failed ID --reason 'why'.",
     namesChecks(scene) &&
       "After --checks, give the project's own commands for lint, types, build and tests, as its scripts and CI files have them. The script runs them, and sends you what fails.",
   ];
@@ -91,7 +108,7 @@ function bodyOf(voice: Voice, scene: Scene, lane: Lane, { refused }: Receipted) 
       ...scene.state.mends.filter((mend) => mend.lane === lane.id).map(({ text }) => fenced(text.trimEnd())),
       !isSolo(scene) && `Before you change a file that another subagent wrote, ask for it: ${step} --claim FILE`,
       `If you need a check's log and may not read it, this prints its end: ${voice.command('more', 'check-N')}`,
-      'You may run a single test file, but not the whole suite: the script does that next. Report in the same message as your edits:',
+      'Everyone is waiting. Do not run the checks: the script does that next. Run one test file only if the cause is unclear. Report in the same message as your edits:',
       ...reportLines(step, scene, lane),
     ];
   if (lane.status !== 'working') return stopLines(voice, scene, lane);

@@ -1,25 +1,20 @@
 import type { Notice, RunView } from '../plan/run-view.ts';
-import {
-  type Decision,
-  decide,
-  doubtQuestions,
-  obstaclesIn,
-  type Question,
-  tickedDespiteFailure,
-} from '../run/decide.ts';
+import { type Decision, decide, tickedDespiteFailure } from '../run/decide.ts';
 import { checksOf, type PlannedScene, type Scene } from '../run/scene.ts';
 import { staleTasks, standingsOf } from '../run/standing.ts';
-import { upcoming } from '../run/upcoming.ts';
+import { type Obstacle, upcoming } from '../run/upcoming.ts';
 import { count, some } from '../wording.ts';
 import {
   type Choice,
   type Commands,
   checksNotice,
+  doubtNotices,
   failedChecks,
+  gateNotice,
   HEADLINES,
   notice,
-  noticesOf,
   obstacleNotice,
+  questionsOf,
   staleNotices,
 } from './notices.ts';
 
@@ -41,12 +36,11 @@ function summary(decision: Decision, { state, live }: Scene): Pick<RunView, 'sta
   return { state: 'done', headline: outside.length > 0 ? left : `All ${count(live.size, 'task')} ticked.` };
 }
 
-/** What holds nothing up yet, but will: failures that are to be retried, skips, and checks that are being mended. */
-function warnings(voice: Commands, scene: PlannedScene, asked: Question[]): Notice[] {
+/** Tasks that are held back, or that failed and are to be retried. Work for a person is told only once it holds the run. */
+function taskNotices(voice: Commands, scene: PlannedScene, holding: Obstacle[]): Notice[] {
   const { state, live } = scene;
-  const askedIds = obstaclesIn(asked).map(({ id }) => id);
-  const obstacles = upcoming(scene).obstacles.filter(({ id, why }) => why !== 'manual' && !askedIds.includes(id));
-  const told = new Set([...askedIds, ...obstacles.map(({ id }) => id), ...Object.keys(state.skipped)]);
+  const obstacles = holding.length > 0 ? holding : upcoming(scene).obstacles.filter(({ why }) => why !== 'manual');
+  const told = new Set([...obstacles.map(({ id }) => id), ...Object.keys(state.skipped)]);
   const retries = Object.entries(state.setbacks).flatMap(([id, { failures, reason }]) => {
     if (failures === 0 || live.get(id)?.done !== false || told.has(id)) return [];
     const text = `${id} failed: ${reason}. The next round tries it again.`;
@@ -57,28 +51,27 @@ function warnings(voice: Commands, scene: PlannedScene, asked: Question[]): Noti
     ];
     return notice(voice, text, [id], ...(state.round ? [] : choices));
   });
-  const isMending = state.mends.length > 0 && failedChecks(scene).length > 0;
-  const overruled = new Set(state.checked?.results.flatMap(({ overruled: reason }) => reason ?? []));
-  return [
-    ...obstacles.map((obstacle) => obstacleNotice(voice, obstacle, scene)),
-    ...retries,
-    ...(isMending ? [{ ...checksNotice(voice, scene), choices: [] }] : []),
-    ...[...overruled].map((reason) => notice(voice, `Failed checks were overruled: ${reason}`, [])),
-  ];
+  return [...obstacles.map((obstacle) => obstacleNotice(voice, obstacle, scene)), ...retries];
 }
 
 /** Where a planned run stands, for `status` and the page. `outdated` is why the plan no longer fits, if it does not. */
 export function viewOf(voice: Commands, scene: PlannedScene, outdated: string | undefined) {
   const { state, live, graph } = scene;
   const decision = decide(scene);
-  const questions = decision.status === 'blocked' ? decision.questions : [];
+  const { reason, obstacles = [] } = decision.status === 'blocked' ? decision : {};
+  const isMending = state.mends.length > 0 && failedChecks(scene).length > 0;
+  const overruled = new Set(state.checked?.results.flatMap((result) => result.overruled ?? []));
   const notices = [
-    ...(outdated ? [notice(voice, outdated, [], ['plan what is left', 'replan'])] : []),
-    ...noticesOf(voice, state.round ? [...questions, ...doubtQuestions(state, live)] : questions, scene),
-    ...warnings(voice, scene, questions),
-    ...noticesOf(voice, tickedDespiteFailure(state, live), scene),
+    outdated !== undefined && notice(voice, outdated, [], ['plan what is left', 'replan']),
+    ...questionsOf(voice, scene),
+    reason === 'gate' && gateNotice(voice, scene),
+    reason === 'checks' && checksNotice(voice, scene),
+    ...taskNotices(voice, scene, obstacles),
+    isMending && { ...checksNotice(voice, scene), choices: [] },
+    ...[...overruled].map((why) => notice(voice, `Failed checks were overruled: ${why}`, [])),
+    ...doubtNotices(voice, tickedDespiteFailure(state, live)),
     ...staleNotices(voice, staleTasks(graph, state, live)),
-  ];
+  ].filter((each) => each !== false);
   const held = outdated && !state.round && { state: 'blocked' as const, headline: 'The plan is out of date.' };
   return { ...(held || summary(decision, scene)), notices, tasks: standingsOf(state, live), decision };
 }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { MAX_TRIES } from '../../src/run/mending.ts';
 import { inHand } from '../../src/run/state.ts';
+import { inRanges } from '../../src/words/step.ts';
 import { sceneOf } from '../support/scene.ts';
 
 const [A, B] = ['src/a.ts', 'src/b.ts'];
@@ -35,7 +36,7 @@ test('tries are bounded, and then the user is asked', async () => {
   }
   expect(mends).toBe(MAX_TRIES);
   scene.collect();
-  expect(scene.next()).toMatchObject({ status: 'blocked', questions: [{ kind: 'checks' }] });
+  expect(scene.next()).toMatchObject({ status: 'blocked', reason: 'checks' });
 });
 
 test("a gone lane's mend is taken over, with its files and without its tasks", async () => {
@@ -179,4 +180,12 @@ test("deleting a file that a task is to write does not write off an earlier task
   scene.tree.write(A, null);
   scene.report('T002', A);
   expect(scene.state.losses).toMatchObject([{ task: 'T001', path: A }]);
+});
+
+test.each([
+  ['T003 T001 T002 T005 T006', 'T001 T002 T003 T004 T005 T006', 'T001-T003,T005,T006'],
+  ['T001 T002 T003', 'T001 T002 T003 T004 T002a', 'T001,T002,T003'],
+  ['T009 T002 T003', 'T009 T002 T003', 'T009,T002,T003'],
+])('a lane with %s of %s is told to report %s', (hand, all, told) => {
+  expect(inRanges(hand.split(' '), all.split(' '))).toBe(told);
 });

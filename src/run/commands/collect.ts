@@ -1,5 +1,4 @@
 import { doubtsAbout, endIfOver, giveBack, isOvertaken, tickedOutside } from '../closing.ts';
-import { doubtQuestions, roundQuestions } from '../decide.ts';
 import { flightOf } from '../flight.ts';
 import { pendingReports, takeReports } from '../intake.ts';
 import { type Reported, removalsIn } from '../judge.ts';
@@ -23,7 +22,7 @@ export function onCollect(turn: Turn, { accept }: { accept: boolean }) {
   turn.tickSound();
   turn.apply(...doubtsAbout(turn));
   turn.snapshot('collect');
-  const { state, live } = turn;
+  const { state } = turn;
   const result = {
     round: state.round!,
     /** Those that were open until now. */
@@ -32,7 +31,6 @@ export function onCollect(turn: Turn, { accept }: { accept: boolean }) {
     givenUp,
     overlaps: accept ? accepted : state.round!.overlaps,
     flight: flightOf(turn, reported),
-    questions: [...roundQuestions(state), ...doubtQuestions(state, live)],
     tickedOutside: tickedOutside(turn),
   };
   turn.apply(...endIfOver(turn));

@@ -1,6 +1,5 @@
 import { endIfOver, giveBack } from '../closing.ts';
 import type { Event } from '../events.ts';
-import { flightOf } from '../flight.ts';
 import { pendingReports } from '../intake.ts';
 import { inHand, type Lane, openLanes, outstanding } from '../state.ts';
 import type { Turn } from '../turn.ts';
@@ -21,9 +20,8 @@ export function onRelease(turn: Turn, { lanes: names, tasks, skip, unblock, unsk
     [lane.id, lane.agent_id].some((name) => names.includes(name)) ||
     inHand(lane).some((id) => tasks.includes(id));
   const gone = [...outstanding(turn.state)].filter(([lane]) => !unskip && isMeant(lane));
-  const reported = gone.length > 0 ? pendingReports(turn) : undefined;
-  const flight = reported && flightOf(turn, reported);
-  const reportOf = ({ id }: Lane) => reported!.find(({ lane }) => lane.id === id)?.report;
+  const reported = gone.length > 0 ? pendingReports(turn) : [];
+  const reportOf = ({ id }: Lane) => reported.find(({ lane }) => lane.id === id)?.report;
   turn.apply(...gone.flatMap(([lane]) => giveBack(turn, lane, reportOf(lane))));
   if (gone.length > 0) turn.apply(...endIfOver(turn));
 
@@ -35,7 +33,7 @@ export function onRelease(turn: Turn, { lanes: names, tasks, skip, unblock, unsk
   turn.apply({ type: 'skips_set', skipped: Object.fromEntries([...kept, ...skipped.map((id) => [id, { unblock }])]) });
   if (released.length + skipped.length + unskipped.length > 0)
     turn.log('release', { released, skipped, unblock, unskipped });
-  return { flight, released, skipped, unskipped };
+  return { released, skipped, unskipped };
 }
 
 /** The feature was renamed, or is on another branch. Its round would hold up every other feature. */
