@@ -41,7 +41,7 @@ function heldByTests(scene: PlannedScene, launch: Launch | undefined, hasObstacl
   const { state, rules, graph } = scene;
   const { gate } = state;
   if (!gate && (launch || hasObstacles)) return undefined;
-  // A retry belongs to the round before it, and so does what a cap left of a plan whose parts import each other.
+  // Tests would fail for the missing part before a retry, or before the tasks that did not fit a capped first round.
   const isRetry = launch?.lanes.some(({ tasks }) => tasks.some((id) => state.setbacks[id]));
   const isRest = hasMenders(scene) && !graph.schedule.settings.checkpoints;
   if (launch && (gate!.status === 'passed' || (gate!.status === 'due' && (isRetry || isRest)))) return undefined;

@@ -29,7 +29,7 @@ export const explains = ({ reason, failed }: Report, path: string) =>
 /** Tools write such files by themselves, so they count only where a lane lists them one by one. */
 export const isToolFile = (below: string) => /(?:^|\/)(?:\.|__)/.test(below);
 
-/** What the tree shows of one lane's step. Paths match exactly here; only ordering is generous. */
+/** What the tree shows of one lane's step. Paths match exactly here, unlike when tasks are ordered. */
 export class LaneWork {
   /** The changed files that the lane lists. */
   readonly listed: string[];

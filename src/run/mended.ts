@@ -7,7 +7,7 @@ import { momentOf } from './scene.ts';
 import type { Lane, Report } from './state.ts';
 import type { Turn } from './turn.ts';
 
-/** Takes a lane's word that it has mended. Whether that is so is for the checks to say; here only its manners are judged. */
+/** Takes a lane's word that it has mended. The checks will say if it has; it is refused here for another's file or for lost work. */
 export function takeMend(turn: Turn, lane: Lane, report: Report): Refused[] {
   const { state, tree } = turn;
   const work = tree && new LaneWork(state, lane, report.touched, tree);

@@ -41,7 +41,7 @@ export const checksOf = ({ rules, state }: Scene): Check[] => [
 
 export const hasInterfaces = ({ graph }: Scene) => graph?.schedule.settings.ordering === 'interfaces';
 
-/** The user's own agent does all the work. A launch buys nothing where nobody works beside it or after it. */
+/** A plan with one launch and no model of its own is done by the user's agent, which saves that launch. */
 export function isSolo({ graph }: Scene): boolean {
   const { format = 1, stats, agents = [] } = graph?.schedule ?? {};
   return format > 1 && stats?.launches === 1 && !agents.some(({ launches, model }) => launches > 0 && model);

@@ -27,7 +27,7 @@ export function shareOf(scene: PlannedScene, asking: Lane, pool: string[], held:
   const isOthersAtWork = lanes.some(isAtWork) || state.mends.length > 0;
   const mayStart = (id: string, before: Set<string>) => {
     const { whole_tree, met_by_checks } = graph.byId.get(id)!;
-    // Without checks of the script's, a task that runs them is a lane's, once there is nothing else.
+    // Where the script has no checks, a task that only runs them goes to a lane, after all other tasks.
     if (met_by_checks && pool.some((other) => !graph.byId.get(other)!.met_by_checks && !before.has(other)))
       return false;
     if (taken.has(id) || held.has(id) || (whole_tree && isOthersAtWork)) return false;
@@ -35,6 +35,7 @@ export function shareOf(scene: PlannedScene, asking: Lane, pool: string[], held:
   };
   for (const { planned } of [asking, ...lanes.filter(isGone)]) {
     const ready = new Set<string>();
+    // Twice, since a task may stand before one that it needs.
     for (const id of [...planned, ...planned]) if (unfinished.has(id) && mayStart(id, ready)) ready.add(id);
     const others = pool.filter((id) => !planned.includes(id));
     if (ready.size > 0) return { status: 'work', tasks: mostUrgent(scene, [...ready], others) };

@@ -164,7 +164,7 @@ const checking = v.object({
   id: v.string(),
   from: moment,
   keys: strings,
-  /** Lanes stand by to mend, so a first failure is worth more than a full account. */
+  /** Lanes stand by to mend, so the other checks are cut short once one has failed. */
   hasty: v.boolean(),
   /** How often such a process has vanished in a row. */
   vanished: v.number(),

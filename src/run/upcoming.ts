@@ -51,7 +51,7 @@ export function upcoming(
     const met = lanes.filter(({ tasks }) => tasks.some((id) => state.setbacks[id]?.kind === 'overlap'));
     const apart = lanes.filter((lane) => !met.slice(1).includes(lane));
     if (lanes.length > 0) return { launch: { round, lanes: format === 1 ? apart : lanes }, obstacles };
-    // A failure holds its round.
+    // No later round starts while this one has a task that has failed too often.
     if (all.some(({ tasks }) => tasks.some((id) => failed.has(id)))) break;
   }
   return { launch: undefined, obstacles };

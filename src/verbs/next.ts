@@ -60,7 +60,7 @@ function requireCurrent(call: Call, { feature, planned, list }: Session): void {
   });
 }
 
-/** Nothing while the checks run. */
+/** While the checks run there is no answer yet, so the command waits and asks again. */
 function worded(call: Call, session: Session & PlannedScene, result: Result<'next'>): Outcome | undefined {
   const { feature, list, voice } = session;
   switch (result.status) {

@@ -41,11 +41,16 @@ export function laneLines(voice: Voice, lanes: Flight['lanes']): string[] {
   return someLines(rows, 16);
 }
 
-/** How to go on when a lane is gone. One that takes steps resumes where it was, at the cost of one launch. */
+/** What a silent lane still needs: its report file or, if it takes steps, a new subagent that resumes where it was. */
 export const resumeLines = (voice: Voice, silent: Lane[], handovers: boolean) =>
-  (handovers ? silent.filter(isAtWork).slice(0, 8) : []).map(
-    (lane) => `  To resume ${lane.agent_id}, launch a new subagent with: ${voice.laneCommand('brief', lane.id)}`,
-  );
+  silent
+    .filter(isAtWork)
+    .slice(0, 8)
+    .map(({ id, agent_id, report_path }) =>
+      handovers
+        ? `  To resume ${agent_id}, launch a new subagent with: ${voice.laneCommand('brief', id)}`
+        : `  The report of ${agent_id} is expected at ${report_path}`,
+    );
 
 export function inFlight(voice: Voice, { state }: Scene, flight: Flight): Outcome {
   const { number, total, started_at, base, handovers } = state.round!;

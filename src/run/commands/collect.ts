@@ -17,7 +17,7 @@ export function onCollect(turn: Turn, { accept }: { accept: boolean }) {
   if (turn.tree) turn.apply(...removalsIn(turn, turn.tree, reports));
   const givenUp = accept ? turn.acceptLosses() : [];
   if (accept) turn.log('accept', { round: number, overlaps: accepted });
-  // Whatever was built after a loss may lack its ground, so no report is judged until that is settled.
+  // Reported work may build on work that is lost, so no report is judged until the loss is settled.
   if (turn.state.losses.length === 0) closeLanes(turn, reported, accept);
   turn.tickSound();
   turn.apply(...doubtsAbout(turn));

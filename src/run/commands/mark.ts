@@ -5,7 +5,7 @@ import { type Scene, timeOf } from '../scene.ts';
 import { inHand, openLanes, type Receipt } from '../state.ts';
 import type { Turn } from '../turn.ts';
 
-/** A person ticks or clears boxes. That outranks any report, but no check. */
+/** A person ticks or clears boxes. That overrides what any lane reports, but the checks must still pass. */
 export function onMark(turn: Turn, { ids, done, reason }: { ids: string[]; done: boolean; reason: string }) {
   const already = ids.filter((id) => turn.live.get(id)!.done === done);
   if (done) markDone(turn, ids, reason);
@@ -53,7 +53,7 @@ function receiptFor(scene: Scene, id: string, reason: string, since: number): Re
     ? Object.entries(earlier.blobs ?? {})
     : found.filter(([, { before, after }]) => before !== after);
   const blobs = Object.fromEntries(edits.filter(([path]) => !lost.includes(path)));
-  // Vouching for a task that the tree bore out, because it was reworded or doubted, does not undo that evidence.
+  // A task that is marked because it was reworded or doubted keeps the receipt that it earned.
   if (earlier) return { ...earlier, hash, blobs };
   return {
     ...{ hash, by: 'mark', lane: null, files, blobs, watched: true },
