@@ -1,17 +1,24 @@
+import { groupBy } from '../collections.ts';
 import { COMPLEXITIES, DEFAULTS, type Settings } from '../settings/schema.ts';
 import { sum } from '../solve/numbers.ts';
-import { fit, type Knob, type Model, OVERHEADS, type Overhead, overheadOf, predict, workOf } from './fit.ts';
-import { median } from './least-squares.ts';
+import { fit, median, type Part } from './fit.ts';
 import type { Sample } from './samples.ts';
 
 export const MIN_SAMPLES = 12;
 /** A class of task or an agent gets a value of its own once it is in this many samples. */
 const MIN_EACH = 5;
 /** Typical times below this come from scripts, or from reports written after the work. */
-export const MIN_SECONDS = 10;
+const MIN_SECONDS = 10;
 /** If the tasks explain less of the time than this, a unit comes out near 0 s, and overheads in units become huge. */
 const MIN_WORK_SHARE = 0.15;
-export const MAX_OVERHEAD = 2000;
+const MAX_OVERHEAD = 2000;
+
+export const WHY_NOT = {
+  'too-few': `Too little data: calibration needs ${MIN_SAMPLES} timings of tasks that were finished at the first attempt.`,
+  'too-quick': `Most of the timings are under ${MIN_SECONDS} seconds, too short to be a subagent's real work.`,
+  unrelated: 'The times hardly depend on the tasks, so they cannot show how long a task takes.',
+  'too-long': `The times give a launch or a step a cost of over ${MAX_OVERHEAD} units, so subagents were probably kept waiting.`,
+};
 
 export interface Change {
   /** The setting, as its steps in a settings file; an agent is given by id. */
@@ -22,88 +29,87 @@ export interface Change {
   lanes: number;
 }
 
-export interface Calibration {
-  changes: Change[];
-  outliers: number;
-  spread: number;
-}
-
-export type Declined = 'too-few' | 'too-quick' | 'unrelated' | 'too-long';
-
+const OVERHEADS = ['round_overhead', 'handover_cost'] as const;
+const overheadOf = ({ event }: Sample) => (event === 'step' ? 'handover_cost' : 'round_overhead');
+const tasksOf = (sample: Sample) => (sample.event === 'launch' ? [] : sample.tasks);
 const digits = (value: number) => Number(value.toPrecision(3));
-
-/** The settings as a model in tokens. Overheads to be learnt start from the defaults, so an old guess has no say. */
-function modelOf(settings: Settings, learnt: readonly Overhead[]): Model {
-  const units = (key: Overhead) => Math.max(0.1, (learnt.includes(key) ? DEFAULTS : settings)[key]);
-  return {
-    overheads: new Map(OVERHEADS.map((key) => [key, units(key) * settings.token_unit])),
-    rates: new Map([...COMPLEXITIES.map((kind) => [kind, settings.token_estimates[kind].mean] as const), ['given', 1]]),
-    speeds: new Map(settings.agents.map((agent) => [agent.id, agent.speed_factor])),
-  };
-}
 
 /**
  * New settings from timed samples, or why there are none. Time alone cannot tell more tokens from slower tokens, so two
  * scales are kept as they are: the logged tasks' total of tokens, and the geometric mean of the agents' speeds.
  */
-export function calibrationOf(samples: Sample[], settings: Settings): Calibration | Declined {
+export function calibrationOf(samples: Sample[], settings: Settings) {
+  const { token_estimates: estimates, token_unit: unit } = settings;
   const worked = samples.filter(({ event }) => event !== 'launch');
   if (worked.length < MIN_SAMPLES) return 'too-few';
   if (median(worked.map(({ seconds }) => seconds)) < MIN_SECONDS) return 'too-quick';
 
-  const withKind = (kind: string) => worked.filter(({ amounts }) => amounts.has(kind)).length;
-  const byAgent = (id: string) => worked.filter(({ agent }) => agent === id).length;
-  const kinds = COMPLEXITIES.filter((kind) => withKind(kind) >= MIN_EACH);
-  const seasoned = settings.agents.map(({ id }) => id).filter((id) => byAgent(id) >= MIN_EACH);
-  const timed = seasoned.length > 1 ? seasoned : [];
-  const fitWith = (learnt: readonly Overhead[]) =>
-    fit(samples, modelOf(settings, learnt), [
-      ...learnt.map((key): Knob => ['overheads', key]),
-      ...kinds.map((kind): Knob => ['rates', kind]),
-      ...timed.map((id): Knob => ['speeds', id]),
-    ]);
-  const first = fitWith(OVERHEADS);
-  const share = median(worked.map((sample) => workOf(first.model, sample) / predict(first.model, sample)));
-  if (share < MIN_WORK_SHARE) return 'unrelated';
-  const overheads = OVERHEADS.filter(
-    (key) => !first.untold.some(([part, name]) => part === 'overheads' && name === key),
-  );
-  const { model, outliers, spread } = fitWith(overheads);
+  const withKind = (kind: string) => worked.filter((each) => tasksOf(each).some((task) => task.complexity === kind));
+  const byAgent = (id: string) => worked.filter(({ agent_id }) => agent_id === id);
+  const withOverhead = (key: string) => samples.filter((sample) => overheadOf(sample) === key);
+  // A task of a class counts as today's estimate, so that old logs stay valid when that changes.
+  const unitsOf = (tasks: ReturnType<typeof tasksOf>) =>
+    sum(tasks.map(({ complexity, tokens }) => (complexity === 'given' ? tokens : estimates[complexity].mean))) / unit;
+  const kinds = COMPLEXITIES.filter((kind) => withKind(kind).length >= MIN_EACH);
+  const seasoned = settings.agents.filter(({ id }) => byAgent(id).length >= MIN_EACH);
+  const agents = seasoned.length > 1 ? seasoned : [];
+  // An overhead shows only where it is timed alone, or with different amounts of work.
+  const overheads = OVERHEADS.filter((key) => {
+    const amounts = withOverhead(key).map((sample) => unitsOf(tasksOf(sample)));
+    return Math.max(...amounts) >= 1.5 * Math.min(...amounts);
+  });
 
-  const { token_unit } = settings;
-  const now = modelOf(settings, []);
-  const drift = Math.exp(
-    sum(timed.map((id) => Math.log(model.speeds.get(id)! / now.speeds.get(id)!))) / (timed.length || 1),
+  const partsOf = (sample: Sample): Part[] => {
+    const key = overheadOf(sample);
+    const speed = settings.agents.find(({ id }) => id === sample.agent_id)?.speed_factor ?? 1;
+    const work = [...groupBy(tasksOf(sample), (task) => task.complexity)].map(([kind, tasks]) => ({
+      size: unitsOf(tasks) / speed,
+      factors: ['all', 'work', kind, `agent ${sample.agent_id}`],
+    }));
+    // An overhead to be learnt starts from its default, so that an old guess has no say.
+    const size = Math.max(0.1, (overheads.includes(key) ? DEFAULTS : settings)[key]);
+    return [{ size, factors: ['all', key] }, ...work];
+  };
+  const { factorOf, shareOf, outliers, spread } = fit(
+    samples.map((sample) => ({ seconds: sample.seconds, parts: partsOf(sample) })),
+    [
+      ['all', 100],
+      ...overheads.map((key): [string, number] => [key, 1]),
+      ...[...kinds, ...agents.map(({ id }) => `agent ${id}`)].map((name): [string, number] => [name, 0.5]),
+    ],
   );
-  const total = ({ rates }: Model) => sum(worked.map((each) => workOf({ ...now, rates, speeds: new Map() }, each)));
-  const secondsPerToken = total(model) / total(now);
-  const secondsPerUnit = (secondsPerToken * token_unit) / drift;
-  const inUnits = (key: Overhead) => Math.round(model.overheads.get(key)! / secondsPerUnit);
+  if (median(worked.map((sample) => shareOf('work', partsOf(sample)))) < MIN_WORK_SHARE) return 'unrelated';
+
+  const tasks = worked.flatMap(tasksOf);
+  const meanGrowth = sum(tasks.map((task) => unitsOf([task]) * factorOf(task.complexity))) / unitsOf(tasks);
+  const meanDelay = Math.exp(sum(agents.map(({ id }) => Math.log(factorOf(`agent ${id}`)) / agents.length)));
+  const inUnits = (key: (typeof OVERHEADS)[number]) =>
+    Math.round((DEFAULTS[key] * factorOf(key)) / meanGrowth / meanDelay);
   if (overheads.some((key) => inUnits(key) > MAX_OVERHEAD)) return 'too-long';
 
   const changes: Change[] = [
     ...kinds.map((kind) => ({
       path: ['token_estimates', kind],
-      old: now.rates.get(kind)!,
-      new: Math.max(1, Math.round(model.rates.get(kind)! / secondsPerToken / token_unit)) * token_unit,
-      lanes: withKind(kind),
+      old: estimates[kind].mean,
+      new: Math.max(1, Math.round((estimates[kind].mean * factorOf(kind)) / meanGrowth / unit)) * unit,
+      lanes: withKind(kind).length,
     })),
-    ...timed.map((id) => ({
+    ...agents.map(({ id, speed_factor: old }) => ({
       path: ['agents', id, 'speed_factor'],
-      old: now.speeds.get(id)!,
-      new: Math.min(100, Math.max(0.01, digits(model.speeds.get(id)! / drift))),
-      lanes: byAgent(id),
+      old,
+      new: Math.min(100, Math.max(0.01, digits((old * meanDelay) / factorOf(`agent ${id}`)))),
+      lanes: byAgent(id).length,
     })),
     ...overheads.map((key) => ({
       path: [key],
       old: settings[key],
       new: inUnits(key),
-      lanes: samples.filter((sample) => overheadOf(sample) === key).length,
+      lanes: withOverhead(key).length,
     })),
     {
       path: ['seconds_per_unit'],
       old: settings.seconds_per_unit ?? null,
-      new: digits(secondsPerUnit),
+      new: digits(factorOf('all') * meanGrowth * meanDelay),
       lanes: worked.length,
     },
   ];

@@ -1,54 +1,49 @@
-import { leastSquares, median } from './least-squares.ts';
-import type { Sample } from './samples.ts';
+import { sum } from '../solve/numbers.ts';
 
-export const OVERHEADS = ['round_overhead', 'handover_cost'] as const;
-export type Overhead = (typeof OVERHEADS)[number];
-
-/** seconds ≈ the overhead + Σ amount × the rate of its class, over the agent's speed. */
-export interface Model {
-  overheads: Map<string, number>;
-  rates: Map<string, number>;
-  speeds: Map<string, number>;
+/** A part of a time: its expected size, and the names of the unknown factors that multiply it. */
+export interface Part {
+  size: number;
+  factors: string[];
 }
 
-/** One number of the model that the samples may change. */
-export type Knob = [part: keyof Model, key: string];
+export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!;
 
-export const overheadOf = ({ event }: Sample): Overhead => (event === 'step' ? 'handover_cost' : 'round_overhead');
-
-export function workOf({ rates, speeds }: Model, { agent, amounts }: Sample): number {
-  let work = 0;
-  for (const [kind, amount] of amounts) work += amount * rates.get(kind)!;
-  return work / (speeds.get(agent) ?? 1);
-}
-
-export const predict = (model: Model, sample: Sample) =>
-  model.overheads.get(overheadOf(sample))! + workOf(model, sample);
-
-/** How far each sample is from the model, as the logarithm of a ratio: agents run late by a factor, not by an amount. */
-const misses = (model: Model, samples: Sample[]) =>
-  samples.map((sample) => Math.log(sample.seconds / predict(model, sample)));
-
-/** How far the truth is thought to be from the start before any sample is seen, as a deviation of the logarithm. */
-const PRIORS = { scale: 100, overheads: 1, rates: 0.5, speeds: 0.5 };
+/** Misses beyond this many robust standard deviations get no weight (Tukey's biweight). */
+const CUT_OFF = 4.685;
+/** A rough fit comes first, in which no miss is set aside: the start may be far from all of a small group. */
+const ROUGH_PASSES = 20;
+const PASSES = 60;
 
 /**
- * Fits the model in seconds. One scale is fitted for all of `start`, and a further factor for each of `knobs`.
- * `untold` are the knobs about which the samples say next to nothing.
+ * Finds the factors with which the parts add up to the times, by correcting one factor after another. `priors` says how
+ * far from 1 each is thought to be, as a deviation of its logarithm; the noisier the times, the more that counts.
  */
-export function fit(samples: Sample[], start: Model, knobs: Knob[]) {
-  const offset = median(misses(start, samples));
-  const modelAt = ([scale, ...turns]: number[]): Model => {
-    const scaled = (values: Map<string, number>) =>
-      new Map([...values].map(([key, value]) => [key, value * Math.exp(offset + scale!)]));
-    const model = { overheads: scaled(start.overheads), rates: scaled(start.rates), speeds: new Map(start.speeds) };
-    for (const [at, [part, key]] of knobs.entries()) model[part].set(key, model[part].get(key)! * Math.exp(turns[at]!));
-    return model;
-  };
-  const { values, doubts, outliers, spread } = leastSquares(
-    (turns) => misses(modelAt(turns), samples),
-    [PRIORS.scale, ...knobs.map(([part]) => PRIORS[part])],
-  );
-  const untold = knobs.filter(([part], at) => doubts[at + 1]! > 0.97 * PRIORS[part]);
-  return { model: modelAt(values), outliers, spread, untold };
+export function fit(timings: { seconds: number; parts: Part[] }[], priors: [factor: string, deviation: number][]) {
+  const found = new Map<string, number>();
+  const factorOf = (name: string) => found.get(name) ?? 1;
+  const predict = (parts: Part[]) =>
+    sum(parts.map(({ size, factors }) => factors.reduce((product, name) => product * factorOf(name), size)));
+  const shareOf = (name: string, parts: Part[]) =>
+    predict(parts.filter(({ factors }) => factors.includes(name))) / predict(parts);
+  let [spread, weights] = [0, [0]];
+  for (let pass = 0; pass < PASSES; pass++) {
+    for (const [name, deviation] of priors) {
+      // Agents run late by a factor, not by an amount.
+      const misses = timings.map(({ seconds, parts }) => Math.log(seconds / predict(parts)));
+      spread = Math.max(0.02, 1.4826 * median(misses.map(Math.abs)));
+      weights = misses.map((miss) =>
+        pass < ROUGH_PASSES
+          ? Math.min(1, spread / Math.abs(miss))
+          : Math.max(0, 1 - (miss / (CUT_OFF * spread)) ** 2) ** 2,
+      );
+      // A step of weighted least squares. A factor moves a time by as much as it has a share in it.
+      const shares = timings.map(({ parts }) => shareOf(name, parts));
+      const belief = (spread / deviation) ** 2;
+      const pull = sum(shares.map((share, at) => weights[at]! * share * misses[at]!));
+      const evidence = sum(shares.map((share, at) => weights[at]! * share ** 2));
+      const step = (pull - belief * Math.log(factorOf(name))) / (evidence + belief);
+      found.set(name, factorOf(name) * Math.exp(Math.max(-1, Math.min(1, step))));
+    }
+  }
+  return { factorOf, shareOf, spread, outliers: weights.filter((weight) => weight === 0).length };
 }

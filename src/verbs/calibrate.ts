@@ -1,14 +1,8 @@
 import { join, resolve } from 'node:path';
-import {
-  type Change,
-  calibrationOf,
-  type Declined,
-  MAX_OVERHEAD,
-  MIN_SAMPLES,
-  MIN_SECONDS,
-} from '../calibrate/calibration.ts';
+import { type Change, calibrationOf, MIN_SAMPLES, WHY_NOT } from '../calibrate/calibration.ts';
 import { withChanges } from '../calibrate/edit.ts';
 import { samplesOf } from '../calibrate/samples.ts';
+import { groupBy } from '../collections.ts';
 import { readIfThere, shown, statOf, writeText } from '../host/files.ts';
 import { findFeature, findRoot } from '../host/project.ts';
 import { projectLog, readLog } from '../host/run-store.ts';
@@ -17,13 +11,6 @@ import { fromFile } from '../settings/layers.ts';
 import { count, percent } from '../wording.ts';
 import { planFlags } from './plan-flags.ts';
 import type { Run } from './verb.ts';
-
-const WHY_NOT: Record<Declined, string> = {
-  'too-few': `Too little data: calibration needs ${MIN_SAMPLES} timings of tasks that were finished at the first attempt.`,
-  'too-quick': `Most of the timings are under ${MIN_SECONDS} seconds, too short to be a subagent's real work.`,
-  unrelated: 'The times hardly depend on the tasks, so they cannot show how long a task takes.',
-  'too-long': `The times give a launch or a step a cost of over ${MAX_OVERHEAD} units, so subagents were probably kept waiting.`,
-};
 
 export const calibrate: Run = async (call) => {
   const root = findRoot();
@@ -49,45 +36,29 @@ export const calibrate: Run = async (call) => {
   // Each value goes into the file that sets it now, or that file would go on overriding it.
   const fileOf = ({ path }: Change) => {
     const source = sources[path[0] === 'agents' ? 'agents' : path.join('.')];
-    return source && statOf(source)
-      ? resolve(source)
-      : call.values.config
-        ? resolve(call.values.config)
-        : join(root, PROJECT_SETTINGS);
+    return resolve(source && statOf(source) ? source : (call.values.config ?? join(root, PROJECT_SETTINGS)));
   };
-  const files = call.switches.has('write') ? [...new Set(changes.map(fileOf))] : [];
-  const edits = files.map((file) => {
-    const text = withChanges(
-      readIfThere(file) ?? '',
-      shown(file),
-      changes.filter((change) => fileOf(change) === file),
-    );
+  const edits = [...groupBy(call.switches.has('write') ? changes : [], fileOf)].map(([file, own]) => {
+    const text = withChanges(readIfThere(file) ?? '', shown(file), own);
+    // Every new text must read as settings before any is written.
     fromFile(text, shown(file));
     return [file, text] as const;
   });
   for (const [file, text] of edits) writeText(file, text);
+  const written = edits.map(([file]) => shown(file));
 
-  const width = Math.max(...changes.map(({ path }) => path.join('.').length));
-  const again = [
-    ...(call.values.feature ? ['--feature', call.values.feature] : []),
-    ...(call.values.config ? ['--config', call.values.config] : []),
-  ];
+  const rows = changes.map(({ path, ...rest }) => ({ key: path.join('.'), ...rest }));
+  const width = Math.max(...rows.map(({ key }) => key.length));
+  const again = ['feature', 'config'].flatMap((flag) => (call.values[flag] ? [`--${flag}`, call.values[flag]] : []));
   return {
     lines: [
       `From ${timings} of tasks${counts.launches > 0 ? ` and ${counts.launches} of launches` : ''}, ${count(outliers, 'outlier')} set aside. A time is typically within ${percent(Math.exp(spread) - 1)} of the new estimate.`,
-      ...changes.map(
-        (change) =>
-          `  ${change.path.join('.').padEnd(width)}  ${change.old ?? 'unset'} → ${change.new}  (${count(change.lanes, 'timing')})`,
+      ...rows.map(
+        (row) => `  ${row.key.padEnd(width)}  ${row.old ?? 'unset'} → ${row.new}  (${count(row.lanes, 'timing')})`,
       ),
-      files.length > 0 ? `Wrote ${files.map((file) => shown(file)).join(', ')}.` : 'Nothing was written.',
-      `Next: ${files.length > 0 ? call.command('replan') : call.command('calibrate', ...again, '--write')}`,
+      written.length > 0 ? `Wrote ${written.join(', ')}.` : 'Nothing was written.',
+      `Next: ${written.length > 0 ? call.command('replan') : call.command('calibrate', ...again, '--write')}`,
     ],
-    json: {
-      status: 'calibrated',
-      ...counts,
-      outliers,
-      changes: changes.map(({ path, ...rest }) => ({ key: path.join('.'), ...rest })),
-      written: files.map((file) => shown(file)),
-    },
+    json: { status: 'calibrated', ...counts, outliers, changes: rows, written },
   };
 };

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { median } from '../../src/calibrate/least-squares.ts';
+import { median } from '../../src/calibrate/fit.ts';
 import { normalQuantile } from '../../src/plan/effort.ts';
 import { calibrated, learn } from './learn.ts';
 
