@@ -50,7 +50,7 @@ export function parseArguments(name: string, verb: Verb, args: string[]): Argume
   }
   if (!['text', 'json'].includes(call.values.format ?? 'text'))
     throw misuse(`There is no format ${call.values.format}.`, 'Use text or json.');
-  if (verb.path && call.words.length > 0 && isPath(verb, call.words[0]!)) call.path = call.words.shift();
+  if (verb.path !== 'none' && call.words.length > 0 && isPath(verb, call.words[0]!)) call.path = call.words.shift();
   if (call.words.length > 0 && !verb.words)
     throw misuse(`${name} does not take the argument ${call.words[0]}.`, `Usage: ${usageOf(name, verb)}`);
   return call;

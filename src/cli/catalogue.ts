@@ -2,8 +2,8 @@ import type { Run } from '../verbs/verb.ts';
 
 export interface Verb {
   summary: string;
-  /** What the optional path names. */
-  path?: string;
+  /** What the optional path names, unless that is schedule.json. */
+  path?: 'tasks.md' | 'none';
   /** What the other arguments are. */
   words?: string;
   /** By name: its help, after the name of its value if it takes one. A name that ends in … stands for several. */
@@ -87,19 +87,16 @@ export const VERBS: Record<string, Verb> = {
   prepare: {
     summary:
       'Check what must hold before the rounds start: documents, checklists, hooks and the plan. Its flags go to the plan.',
-    path: 'schedule.json',
     flags: WISHES,
     load: async () => inParts((await import('../verbs/prepare.ts')).prepare),
   },
   start: {
     summary: 'In one call: store the answer to a worksheet, plan as the agent commands do, and begin the first round.',
-    path: 'schedule.json',
     flags: { answer: ['FILE', 'The answer, if there was a worksheet.'], ...WISHES },
     load: async () => inParts((await import('../verbs/start.ts')).start),
   },
   next: {
     summary: 'Begin the next round and write a brief for each of its subagents.',
-    path: 'schedule.json',
     flags: {
       'require-gate': ['From now on, hold each round until the tests of the last are recorded.'],
       accept: ['Go on although accepted work has gone from the tree.'],
@@ -109,14 +106,12 @@ export const VERBS: Record<string, Verb> = {
   },
   brief: {
     summary: 'For a subagent: print its brief.',
-    path: 'schedule.json',
     words: 'LANE_ID',
     flags: {},
     load: async () => inParts((await import('../verbs/brief.ts')).brief),
   },
   step: {
     summary: 'For a subagent: report the tasks in hand, have them checked and ticked, and get the next.',
-    path: 'schedule.json',
     words: 'LANE_ID',
     flags: {
       done: ['IDS…', 'The tasks that are wholly done.'],
@@ -136,13 +131,11 @@ export const VERBS: Record<string, Verb> = {
   },
   collect: {
     summary: 'End a round: check any report files against the tree, and tick what holds.',
-    path: 'schedule.json',
     flags: { accept: ['Go on although subagents met on a file, or accepted work has gone.'] },
     load: async () => inParts((await import('../verbs/collect.ts')).collect),
   },
   gate: {
     summary: "Run the project's checks or, where there are none, record the tests' result.",
-    path: 'schedule.json',
     flags: {
       pass: ['Record that the tests pass, apart from those expected to fail.'],
       reason: ['TEXT', 'With --pass: why failed checks are overruled. It stays on record.'],
@@ -163,7 +156,6 @@ export const VERBS: Record<string, Verb> = {
   },
   release: {
     summary: 'Take back the tasks of subagents that are gone: all, or those named by id or by a task. Or skip tasks.',
-    path: 'schedule.json',
     words: '[ID…]',
     flags: {
       skip: ['Leave these tasks undone. What waits for them keeps waiting.'],
@@ -174,7 +166,6 @@ export const VERBS: Record<string, Verb> = {
   },
   restore: {
     summary: 'Bring back files from a snapshot. By default, only accepted work that was lost.',
-    path: 'schedule.json',
     words: '[FILE…]',
     flags: {
       from: ['SNAPSHOT', 'Default: the newest sound one.'],
@@ -185,42 +176,39 @@ export const VERBS: Record<string, Verb> = {
   },
   abort: {
     summary: 'Show what throwing the run away would undo.',
-    path: 'schedule.json',
     flags: { yes: ["Put the run's files and boxes back. Your own edits stay, and what is replaced is saved."] },
     load: async () => (await import('../verbs/abort.ts')).abort,
   },
   more: {
     summary: 'Print a further part of an output that was too long for one call.',
+    path: 'none',
     words: 'PART',
     flags: {},
     load: async () => (await import('../verbs/more.ts')).more,
   },
   'run-checks': {
     summary: 'For the script itself: run the checks that are due, in the background.',
-    path: 'schedule.json',
     flags: {},
     load: async () => (await import('../verbs/run-checks.ts')).runChecks,
   },
   status: {
     summary: "Show the feature's progress and check the installation.",
-    path: 'schedule.json',
     flags: { verbose: ['Also list every check and setting.'] },
     load: async () => (await import('../verbs/status.ts')).status,
   },
   replan: {
     summary: "Plan what is left with the last plan's flags, and say what moved.",
-    path: 'schedule.json',
     flags: { ...PLAN, 'if-changed': ['Do nothing unless there is a plan and it is out of date.'] },
     load: async () => (await import('../verbs/plan.ts')).replan,
   },
   calibrate: {
     summary: 'Learn token estimates and speed factors from the run logs.',
+    path: 'none',
     flags: { write: ['Store the new values in the settings.'], ...CONFIG },
     load: async () => (await import('../verbs/calibrate.ts')).calibrate,
   },
   render: {
     summary: 'Redraw schedule.md and the pictures from schedule.json.',
-    path: 'schedule.json',
     flags: PICTURES,
     load: async () => (await import('../verbs/render.ts')).render,
   },

@@ -6,7 +6,7 @@ function columns(rows: string[][]): string {
 }
 
 export const usageOf = (name: string, { path, words }: Verb) =>
-  ['speckit-schedule', name, path && `[${path}]`, words].filter(Boolean).join(' ');
+  ['speckit-schedule', name, path !== 'none' && `[${path ?? 'schedule.json'}]`, words].filter(Boolean).join(' ');
 
 export const overview = () => `Usage: speckit-schedule VERB [arguments] [flags]
 

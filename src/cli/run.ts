@@ -36,7 +36,8 @@ export async function outcomeOf([name, ...args]: string[]): Promise<Outcome> {
   const act = await verb.load();
   return act({
     ...call,
-    command: (other, ...rest) => commandLine([...program, other, ...(VERBS[other]!.path ? target : []), ...rest]),
+    command: (other, ...rest) =>
+      commandLine([...program, other, ...(VERBS[other]!.path === 'none' ? [] : target), ...rest]),
     commandFrom: (folder, ...words) =>
       commandLine([...(installed ?? ['node', folder ? shown(script, folder) : slashed(script)]), ...words]),
     progress,

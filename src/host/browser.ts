@@ -2,47 +2,27 @@ import { delimiter, join } from 'node:path';
 import { statOf } from './files.ts';
 
 const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome', 'microsoft-edge'];
+const MAC_APPS = ['Google Chrome', 'Chromium', 'Microsoft Edge'];
+const WINDOWS_PROGRAMS = ['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Application/msedge.exe'];
 
 /** A picture needs no network, and Chromium would otherwise call home at every start. */
-const QUIET = [
-  '--disable-gpu',
-  '--disable-quic',
-  '--no-first-run',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-];
+const QUIET = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'];
 
-export const isFile = (path: string) => statOf(path)?.isFile() === true;
-
-export function pathFolders(): string[] {
-  return (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+/** Every place where one of these programs may be, in the folders that these variables list. */
+export function placesOf(programs: string[], variables = ['PATH']): string[] {
+  const folders = variables.flatMap((name) => process.env[name]?.split(delimiter) ?? []).filter(Boolean);
+  return programs.flatMap((program) => folders.map((folder) => join(folder, program)));
 }
 
-/** The browser that the user named or has installed. Without one, puppeteer may still have its own. */
-export function findBrowser(): string | undefined {
-  if (process.env.PUPPETEER_EXECUTABLE_PATH) return process.env.PUPPETEER_EXECUTABLE_PATH;
-  const suffix = process.platform === 'win32' ? '.exe' : '';
-  const onPath = COMMANDS.flatMap((command) => pathFolders().map((folder) => join(folder, command + suffix)));
-  return [...onPath, ...installedOffPath()].find(isFile);
-}
-
-function installedOffPath(): string[] {
-  if (process.platform === 'darwin') {
-    return ['Google Chrome', 'Chromium', 'Microsoft Edge'].map(
-      (app) => `/Applications/${app}.app/Contents/MacOS/${app}`,
-    );
-  }
-  if (process.platform !== 'win32') return [];
-  const { PROGRAMFILES, LOCALAPPDATA, 'PROGRAMFILES(X86)': programFiles32 } = process.env;
-  return ['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Application/msedge.exe'].flatMap((program) =>
-    [PROGRAMFILES, programFiles32, LOCALAPPDATA].flatMap((folder) => (folder ? join(folder, program) : [])),
-  );
-}
-
-/** Puppeteer's launch options. Chromium refuses to start as root with its sandbox on; everyone else keeps it. */
+/** Puppeteer's launch options, with the browser that the user named or has installed. Without one, it may have its own. */
 export function launchOptions(): { executablePath?: string; headless?: true; args: string[] } {
-  const executablePath = findBrowser();
+  const places = [
+    ...placesOf(COMMANDS.map((command) => (process.platform === 'win32' ? `${command}.exe` : command))),
+    ...MAC_APPS.map((app) => `/Applications/${app}.app/Contents/MacOS/${app}`),
+    ...placesOf(WINDOWS_PROGRAMS, ['PROGRAMFILES', 'PROGRAMFILES(X86)', 'LOCALAPPDATA']),
+  ];
+  const executablePath = process.env.PUPPETEER_EXECUTABLE_PATH || places.find((path) => statOf(path)?.isFile());
+  // Chromium refuses to start as root with its sandbox on; everyone else keeps it.
   const args = process.getuid?.() === 0 ? [...QUIET, '--no-sandbox'] : QUIET;
   return executablePath ? { executablePath, headless: true, args } : { args };
 }

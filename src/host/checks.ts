@@ -5,8 +5,6 @@ import { readIfThere, shown, statOf } from './files.ts';
 import type { Feature } from './project.ts';
 import { loadSettings } from './settings-files.ts';
 
-export type { Check };
-
 /**
  * The project's checks, each once: `test_command`, the setting, the review's, and the walk-through.
  * A command can hold a password, so checks are read afresh and never copied into a plan. `flags` are the plan's.

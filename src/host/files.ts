@@ -1,8 +1,10 @@
-import { readFileSync, statSync } from 'node:fs';
-import { isAbsolute, relative, sep } from 'node:path';
+import { isUtf8 } from 'node:buffer';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, relative, sep } from 'node:path';
 import { writeFileSync } from 'atomically';
 import * as v from 'valibot';
 import { Refusal } from '../diagnostic.ts';
+import { attempt } from './attempt.ts';
 
 const MEGABYTE = 1024 * 1024;
 const NEWEST_FORMAT = 3;
@@ -15,15 +17,12 @@ export function shown(path: string, from = process.cwd()): string {
   return slashed(short.startsWith(`..${sep}..${sep}..`) || isAbsolute(short) ? path : short || '.');
 }
 
-export function statOf(path: string) {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
-}
-
+export const statOf = (path: string) => attempt(() => statSync(path));
 export const isFolder = (path: string) => statOf(path)?.isDirectory() === true;
+export const namesIn = (folder: string) => (isFolder(folder) ? readdirSync(folder).sort() : []);
+
+/** A path and the folders above it, nearest first. */
+export const upFrom = (path: string): string[] => (dirname(path) === path ? [path] : [path, ...upFrom(dirname(path))]);
 
 /** The text of a UTF-8 file, byte order mark included, or undefined if there is no such file. */
 export function readIfThere(path: string, megabytes = 5): string | undefined {
@@ -35,11 +34,8 @@ export function readIfThere(path: string, megabytes = 5): string | undefined {
   if (stats.size > megabytes * MEGABYTE)
     throw refuse('too-large', `The file is larger than ${megabytes} MB.`, 'Split it.');
   const bytes = readFileSync(path);
-  try {
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    throw refuse('not-utf8', 'The file is not UTF-8 text.', 'Save it with the UTF-8 encoding.');
-  }
+  if (!isUtf8(bytes)) throw refuse('not-utf8', 'The file is not UTF-8 text.', 'Save it with the UTF-8 encoding.');
+  return bytes.toString();
 }
 
 export function readText(path: string, fix = 'Check the path.', megabytes?: number): string {
@@ -61,15 +57,10 @@ export function parseStored<Schema extends v.GenericSchema>(
 ): v.InferOutput<Schema> {
   const refuse = (message: string, how = fix) =>
     new Refusal({ code: 'bad-stored-file', file: shown(path), message, fix: how });
-  let value: { format?: unknown } | null;
-  try {
-    value = JSON.parse(text.replace(/^\uFEFF/, ''));
-  } catch {
-    throw refuse('The file is not valid JSON.');
-  }
-  if (typeof value?.format === 'number' && value.format > NEWEST_FORMAT) {
+  const value = attempt(() => JSON.parse(text.replace(/^\uFEFF/, '')));
+  if (value === undefined) throw refuse('The file is not valid JSON.');
+  if (value?.format > NEWEST_FORMAT)
     throw refuse(`The file has format ${value.format}, from a newer release.`, 'Update the extension.');
-  }
   const result = v.safeParse(schema, value, { abortEarly: true });
   if (!result.success) throw refuse(`The file is damaged at ${v.getDotPath(result.issues[0]) ?? 'its start'}.`);
   return result.output;

@@ -1,15 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { Refusal } from '../diagnostic.ts';
+import { upFrom } from './files.ts';
 
-interface Options {
-  /** A failure is an answer too: an empty one. */
-  lenient?: boolean;
-}
-
-/** Git's output as bytes. It is kept from refreshing the index, so that looking never writes. */
-export function gitBytes(cwd: string, args: string[], { lenient }: Options = {}): Buffer | undefined {
+/** Git's output as bytes. With `lenient`, a failure is an answer too: an empty one. */
+export function gitBytes(cwd: string, args: string[], { lenient = false } = {}): Buffer | undefined {
+  // Git is kept from refreshing the index, so that looking never writes.
   const env = { ...process.env, GIT_OPTIONAL_LOCKS: '0' };
   const { status, stdout, stderr, error } = spawnSync('git', args, {
     cwd,
@@ -22,20 +19,15 @@ export function gitBytes(cwd: string, args: string[], { lenient }: Options = {})
   if (status === 0) return stdout;
   if (lenient) return undefined;
   const said = (String(stderr ?? '') || error?.message || 'it was stopped').trim().split('\n')[0];
-  throw new Refusal({
-    code: 'git',
-    message: `git ${args[0]} failed: ${said}`,
-    fix: 'Mend that and run the command again.',
-  });
+  const message = `git ${args[0]} failed: ${said}`;
+  throw new Refusal({ code: 'git', message, fix: 'Mend that and run the command again.' });
 }
 
-export const git = (cwd: string, args: string[], options?: Options) => gitBytes(cwd, args, options)?.toString() ?? '';
+export const git = (...call: Parameters<typeof gitBytes>) => gitBytes(...call)?.toString() ?? '';
 
 /** Whether a folder is in a repository. Git is not asked, so that its failure can never read as "no". */
-export function isInRepository(folder: string): boolean {
-  if (process.env.GIT_DIR || existsSync(join(folder, '.git'))) return true;
-  return dirname(folder) !== folder && isInRepository(dirname(folder));
-}
+export const isInRepository = (folder: string) =>
+  Boolean(process.env.GIT_DIR) || upFrom(folder).some((above) => existsSync(join(above, '.git')));
 
 /** The top of the repository around a folder, if there is one. Throws if git cannot open it. */
 export const findRepository = (folder: string) =>

@@ -1,13 +1,14 @@
-import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { randomUUID } from 'node:crypto';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeFileSync } from 'atomically';
 import { describe, Refusal } from '../diagnostic.ts';
 import { glpkVersion } from '../solve/glpk.ts';
 import { count } from '../wording.ts';
-import { isFolder, shown, statOf } from './files.ts';
+import { isFolder, shown, statOf, upFrom } from './files.ts';
 import { findRepository, git } from './git.ts';
 import { hooksFault, registeredHooks } from './hooks.ts';
 import { EXTENSION, runsFolder } from './project.ts';
-import { projectLog } from './run-store.ts';
 
 export interface Check {
   name: string;
@@ -45,26 +46,21 @@ export function failed(name: string, error: unknown): Check {
 export async function installationChecks(root: string): Promise<Check[]> {
   const installed = isFolder(join(root, EXTENSION));
   const runs = runsCheck(root);
+  const fix = `For the agent commands, run ${INSTALL}.`;
   return [
-    filesCheck(root, installed),
-    ...(installed ? [hooksCheck(root)] : []),
+    ...(installed
+      ? [filesCheck(root), hooksCheck(root)]
+      : [note('files', 'the extension is not installed in this project', fix)]),
     ...scriptsCheck(root),
-    nodeCheck(),
     await glpkCheck(),
     runs,
     gitCheck(root, installed, runs.state === 'ok'),
-    historyCheck(root),
   ];
 }
 
-function filesCheck(root: string, installed: boolean): Check {
-  if (!installed) {
-    return note('files', 'the extension is not installed in this project', `For the agent commands, run ${INSTALL}.`);
-  }
-  const missing = FILES.filter((file) => !statOf(join(root, EXTENSION, file)));
-  return missing.length === 0
-    ? ok('files', `complete in ${EXTENSION}`)
-    : problem('files', `missing ${missing.join(', ')}`, REINSTALL);
+function filesCheck(root: string): Check {
+  const missing = FILES.filter((file) => !statOf(join(root, EXTENSION, file))).join(', ');
+  return missing ? problem('files', `missing ${missing}`, REINSTALL) : ok('files', `complete in ${EXTENSION}`);
 }
 
 function hooksCheck(root: string): Check {
@@ -91,39 +87,23 @@ function scriptsCheck(root: string): Check[] {
   return [problem('scripts', detail, fix)];
 }
 
-function nodeCheck(): Check {
-  const { node } = process.versions;
-  return Number.parseInt(node, 10) >= 20
-    ? ok('node', node)
-    : problem('node', `${node} is too old`, 'Install Node.js 20 or later.');
-}
-
 const glpkCheck = (): Promise<Check> =>
   glpkVersion().then(
     (version) => ok('glpk', `${version} loads and solves`),
     (error: Error) => problem('glpk', `does not load: ${error.message}`, `Node must allow WebAssembly. ${REINSTALL}`),
   );
 
-const nearestExisting = (path: string): string => (existsSync(path) ? path : nearestExisting(dirname(path)));
-
-/** Really writes a file, since a sandbox can refuse what the permissions allow. It leaves nothing behind. */
+/** Really writes, since a sandbox can refuse what the permissions allow. It leaves nothing behind. */
 function runsCheck(root: string): Check {
   const folder = runsFolder(root);
-  for (const place of new Set([folder, join(folder, '.snapshots')].map(nearestExisting))) {
+  for (const place of [folder, join(folder, '.snapshots')].map((path) => upFrom(path).find(existsSync)!)) {
     try {
-      const trial = mkdtempSync(join(place, '.trial-'));
-      try {
-        writeFileSync(join(trial, 'written'), 'trial');
-        renameSync(join(trial, 'written'), join(trial, 'renamed'));
-      } finally {
-        rmSync(trial, { recursive: true });
-      }
+      const trial = join(place, `.trial-${randomUUID()}`);
+      writeFileSync(trial, 'trial', { timeout: 0 });
+      rmSync(trial);
     } catch (error) {
-      return problem(
-        'runs',
-        `cannot write in ${shown(place)} (${(error as Error).message.split(',')[0]})`,
-        "Make it a folder that you can write in, also from your agent's sandbox.",
-      );
+      const fix = "Make it a folder that you can write in, also from your agent's sandbox.";
+      return problem('runs', `cannot write in ${shown(place)} (${(error as Error).message.split(',')[0]})`, fix);
     }
   }
   return ok('runs', `${shown(folder)} can be written`);
@@ -131,13 +111,12 @@ function runsCheck(root: string): Check {
 
 function gitCheck(root: string, installed: boolean, writable: boolean): Check {
   try {
-    if (!findRepository(root)) {
+    if (!findRepository(root))
       return note(
         'git',
         'no repository, so what subagents report cannot be checked against the files',
         'Run `git init`.',
       );
-    }
     // Finding the repository reads neither its index nor its objects. This does, with the newest flag that a run needs.
     git(root, ['status', '--porcelain', '--no-renames', '--untracked-files=no', '.']);
   } catch (error) {
@@ -152,14 +131,4 @@ function gitCheck(root: string, installed: boolean, writable: boolean): Check {
   const rule = git(root, ['check-ignore', '--verbose', path]).split('\t')[0];
   const fix = `Teammates who clone get no bundle. Run \`git add --force ${path}\`, or narrow that rule.`;
   return problem('git', `the bundle is ignored by ${rule}`, fix);
-}
-
-function historyCheck(root: string): Check {
-  const events = projectLog(root) as ({ event?: string; at?: string } | null)[];
-  const launches = events.filter((event) => event?.event === 'lane' || event?.event === 'launch');
-  const last = launches
-    .map((event) => event!.at ?? '')
-    .sort()
-    .at(-1);
-  return ok('history', last ? `${count(launches.length, 'subagent')} logged, the last at ${last}` : 'no run yet');
 }

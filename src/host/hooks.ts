@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { parse, parseDocument } from 'yaml';
+import { attempt } from './attempt.ts';
 import { readIfThere } from './files.ts';
 import { agentCommand } from './project.ts';
 
@@ -25,12 +26,8 @@ export function hooksFault(root: string): string | undefined {
 
 /** The hooks registered at a point. As in Spec Kit's own commands, a missing or broken file has none. */
 export function registeredHooks(root: string, point: string): Hook[] {
-  try {
-    const hooks = parse(readIfThere(join(root, REGISTRY)) ?? '')?.hooks?.[point] ?? [];
-    return [hooks].flat().flatMap((hook) => (v.is(hookSchema, hook) ? [v.parse(hookSchema, hook)] : []));
-  } catch {
-    return [];
-  }
+  const hooks = attempt(() => parse(readIfThere(join(root, REGISTRY))!).hooks[point]);
+  return [hooks].flat().flatMap((hook) => (v.is(hookSchema, hook) ? [v.parse(hookSchema, hook)] : []));
 }
 
 /** The hooks that an agent should offer or run: those that are enabled and have no condition. */

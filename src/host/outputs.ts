@@ -21,7 +21,8 @@ const pagePathOf = (folder: string) => join(folder, 'schedule.html');
 /** Writes a plan's files, and names them for a user. All are rendered first, so that a bad template overwrites none. */
 export async function writeOutputs(request: OutputRequest): Promise<{ files: string[]; warnings: Diagnostic[] }> {
   const { root, folder, schedule } = request;
-  const { renderMarkdown, TEMPLATE_OVERRIDE } = await import('../render/markdown.ts');
+  const { renderMarkdown } = await import('../render/markdown.ts');
+  const { TEMPLATE_OVERRIDE } = await import('../render/template-check.ts');
   const template = readIfThere(join(root, TEMPLATE_OVERRIDE));
   const markdownPath = join(folder, 'schedule.md');
   const texts = new Map([[markdownPath, renderMarkdown(schedule, { template })]]);

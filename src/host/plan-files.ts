@@ -34,11 +34,8 @@ export function findPlanned(path: string | undefined, name: string | undefined):
     return { feature, planPath: planPathOf(feature.folder), schedule: loadPlan(planPathOf(feature.folder)) };
   }
   const schedule = loadPlan(planPath);
-  return {
-    feature: featureAt(resolve(dirname(planPath), schedule?.source.tasks_md ?? 'tasks.md')),
-    planPath,
-    schedule,
-  };
+  const feature = featureAt(resolve(dirname(planPath), schedule?.source.tasks_md ?? 'tasks.md'));
+  return { feature, planPath, schedule };
 }
 
 /** JSON with one line per task, round and warning, so that diffs are readable and large plans stay small. */

@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import * as v from 'valibot';
-import { didYouMean, Refusal } from '../diagnostic.ts';
+import { didYouMean, misuse, Refusal } from '../diagnostic.ts';
 import { REVIEW_FILE } from '../review/file-name.ts';
-import { isFolder, parseStored, readIfThere, shown, slashed } from './files.ts';
+import { attempt } from './attempt.ts';
+import { isFolder, namesIn, parseStored, readIfThere, shown, slashed, upFrom } from './files.ts';
 
 export const EXTENSION = '.specify/extensions/schedule';
 
@@ -18,28 +19,15 @@ export interface Feature {
   runs: string;
 }
 
-function ancestorWith(name: string, start: string): string | undefined {
-  if (existsSync(join(start, name))) return start;
-  return dirname(start) === start ? undefined : ancestorWith(name, dirname(start));
-}
-
 /** The Spec Kit project around `near`, as Spec Kit finds it; outside any, the repository or the current folder. */
-export function findRoot(near?: string): string {
+export function findRoot(near = process.cwd()): string {
   const given = process.env.SPECIFY_INIT_DIR;
-  if (given && !isFolder(resolve(given, '.specify'))) {
-    throw new Refusal({
-      code: 'no-project',
-      message: `SPECIFY_INIT_DIR is ${given}, which has no .specify folder.`,
-      fix: 'Correct or unset it.',
-    });
-  }
-  const start = near ?? process.cwd();
-  return given
-    ? realpathSync(given)
-    : (ancestorWith('.specify', start) ??
-        ancestorWith('.specify', process.cwd()) ??
-        ancestorWith('.git', start) ??
-        process.cwd());
+  const above = (start: string, name: string) => upFrom(start).find((folder) => existsSync(join(folder, name)));
+  if (!given)
+    return above(near, '.specify') ?? above(process.cwd(), '.specify') ?? above(near, '.git') ?? process.cwd();
+  if (isFolder(resolve(given, '.specify'))) return realpathSync(given);
+  const message = `SPECIFY_INIT_DIR is ${given}, which has no .specify folder.`;
+  throw new Refusal({ code: 'no-project', message, fix: 'Correct or unset it.' });
 }
 
 export function featureAt(path: string, knownRoot?: string): Feature {
@@ -61,96 +49,63 @@ export function featureAt(path: string, knownRoot?: string): Feature {
 }
 
 export const runsFolder = (root: string) => join(root, '.specify', 'schedule', 'runs');
-
-function featureNames(root: string): string[] {
-  const specs = join(root, 'specs');
-  return isFolder(specs)
-    ? readdirSync(specs)
-        .filter((name) => existsSync(join(specs, name, 'tasks.md')))
-        .sort()
-    : [];
-}
-
 export const statePathOf = (runs: string) => join(runs, 'state.json');
-
-/** Features that have been run, including those whose folder has since been renamed, stashed or left on a branch. */
-function namesWithRuns(root: string): string[] {
-  const folder = runsFolder(root);
-  return isFolder(folder) ? readdirSync(folder).filter((name) => existsSync(statePathOf(join(folder, name)))) : [];
-}
 
 /** The feature named by a path or by `--feature`; else Spec Kit's active one; else the only one. */
 export function findFeature(path?: string, name?: string): Feature {
-  if (path !== undefined && name !== undefined) {
-    throw new Refusal({
-      code: 'bad-usage',
-      message: 'Both a path and --feature were given.',
-      fix: 'Give one of them.',
-    });
-  }
+  if (path !== undefined && name !== undefined)
+    throw misuse('Both a path and --feature were given.', 'Give one of them.');
   if (path !== undefined) return featureAt(path);
   const root = findRoot();
-  const names = featureNames(root);
-  const inSpecs = (feature: string) => featureAt(join(root, 'specs', feature, 'tasks.md'), root);
+  const specs = join(root, 'specs');
+  const names = namesIn(specs).filter((each) => existsSync(join(specs, each, 'tasks.md')));
+  // These include features whose folder has since been renamed, stashed or left on a branch.
+  const withRuns = () =>
+    namesIn(runsFolder(root)).filter((each) => existsSync(statePathOf(join(runsFolder(root), each))));
+  const inSpecs = (feature: string) => featureAt(join(specs, feature, 'tasks.md'), root);
+  const refusal = (message: string, fix: string) => new Refusal({ code: 'no-feature', message, fix });
   const listed =
     names.length > 0
       ? `The features with a tasks.md are: ${names.join(', ')}.`
       : 'No folder under specs has a tasks.md.';
   if (name !== undefined) {
     const numbered = names.filter((other) => other.startsWith(`${name}-`));
-    const folder = [
-      join(root, 'specs', numbered.length === 1 ? numbered[0]! : name),
-      resolve(root, name),
-      resolve(name),
-    ].find(isFolder);
+    const fullName = numbered.length === 1 ? numbered[0]! : name;
+    const folder = [join(specs, fullName), resolve(root, name), resolve(name)].find(isFolder);
     if (folder) return featureAt(folder, root);
-    if (namesWithRuns(root).includes(name)) return inSpecs(name);
-    throw new Refusal({
-      code: 'no-feature',
-      message: `There is no feature ${name}.`,
-      fix: didYouMean(name, names) + listed,
-    });
+    if (withRuns().includes(name)) return inSpecs(name);
+    throw refusal(`There is no feature ${name}.`, didYouMean(name, names) + listed);
   }
   const active = process.env.SPECIFY_FEATURE_DIRECTORY || storedFeature(root);
   if (active) return featureAt(resolve(root, active.replaceAll('\\', '/'), 'tasks.md'), root);
-  const candidates = names.length > 0 ? names : namesWithRuns(root);
+  const candidates = names.length > 0 ? names : withRuns();
   if (candidates.length === 1) return inSpecs(candidates[0]!);
   const fix =
     names.length > 0 ? 'Choose one with --feature NAME.' : 'Generate the tasks first, or give the path of a tasks.md.';
-  throw new Refusal({ code: 'no-feature', message: `No feature is active in ${shown(root)}. ${listed}`, fix });
+  throw refusal(`No feature is active in ${shown(root)}. ${listed}`, fix);
 }
 
 function storedFeature(root: string): string | null | undefined {
   const path = join(root, '.specify', 'feature.json');
   const text = readIfThere(path);
   const schema = v.object({ feature_directory: v.nullish(v.string()) });
-  return (
-    text && parseStored(schema, text, path, 'Delete it, or choose a feature with --feature NAME.').feature_directory
-  );
+  const fix = 'Delete it, or choose a feature with --feature NAME.';
+  return text && parseStored(schema, text, path, fix).feature_directory;
 }
 
 /** What goes before a command's name, where it is not a slash. Spec Kit stores the separator, but not this. */
-const PREFIXES = new Map([
-  ['codex', '$'],
-  ['command-code', '$'],
-  ['zcode', '$'],
-  ['kimi', '/skill:'],
-]);
+const PREFIXES: Record<string, string> = { codex: '$', 'command-code': '$', zcode: '$', kimi: '/skill:' };
 
 /** The coding agent that Spec Kit set this project up for, and what it puts between the words of a command's name. */
 export function integrationOf(root: string): { agent: string; separator: string } {
-  try {
-    const stored = JSON.parse(readIfThere(join(root, '.specify', 'integration.json'))?.replace(/^\uFEFF/, '') ?? '{}');
-    const agent = stored.default_integration ?? stored.integration ?? '';
-    return { agent, separator: stored.integration_settings?.[agent]?.invoke_separator ?? '-' };
-  } catch {
-    // The file is Spec Kit's, and only hints and defaults depend on it.
-    return { agent: '', separator: '-' };
-  }
+  // The file is Spec Kit's, and only hints and defaults depend on it, so a broken one counts as none.
+  const stored = attempt(() => JSON.parse(readIfThere(join(root, '.specify', 'integration.json'))!.trim()));
+  const agent = stored?.default_integration ?? stored?.integration ?? '';
+  return { agent, separator: stored?.integration_settings?.[agent]?.invoke_separator ?? '-' };
 }
 
 /** How this project's coding agent spells a command such as `speckit.schedule.run`. */
 export function agentCommand(root: string, name: string): string {
   const { agent, separator } = integrationOf(root);
-  return (PREFIXES.get(agent) ?? '/') + name.replaceAll('.', separator);
+  return (PREFIXES[agent] ?? '/') + name.replaceAll('.', separator);
 }

@@ -1,9 +1,9 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { migrate, type Stored, storedSchema } from '../run/old-states.ts';
 import { freshState, type RunState } from '../run/state.ts';
 import { attempt } from './attempt.ts';
-import { isFolder, parseStored, readIfThere, writeText } from './files.ts';
+import { namesIn, parseStored, readIfThere, writeText } from './files.ts';
 import { type Feature, runsFolder, statePathOf } from './project.ts';
 
 export const LOG_FILE = 'log.jsonl';
@@ -22,9 +22,7 @@ export const saveState = ({ runs }: Feature, state: RunState) =>
 
 /** The run folders of all of a project's features. */
 export function runFolders(root: string): string[] {
-  const folder = runsFolder(root);
-  const names = isFolder(folder) ? readdirSync(folder).filter((name) => !name.startsWith('.')) : [];
-  return names.sort().map((name) => join(folder, name));
+  return namesIn(runsFolder(root)).flatMap((name) => (name.startsWith('.') ? [] : join(runsFolder(root), name)));
 }
 
 export const formatOneStates = (root: string) =>

@@ -1,36 +1,18 @@
 import { join, resolve } from 'node:path';
 import { INTERFACES_FILE } from '../review/file-name.ts';
-import {
-  AGENT_SOURCE,
-  combine,
-  fromEnvironment,
-  fromFile,
-  fromText,
-  type SettingsInForce,
-} from '../settings/layers.ts';
-import { AGENT_DEFAULTS } from '../settings/schema.ts';
+import { AGENT_SOURCE, combine, fromEnvironment, fromFile, fromText } from '../settings/layers.ts';
+import { AGENT_DEFAULTS, SCALAR_KEYS } from '../settings/schema.ts';
 import { readIfThere, readText, shown, statOf } from './files.ts';
 import { EXTENSION, type Feature, integrationOf } from './project.ts';
 
 export const PROJECT_SETTINGS = '.specify/schedule/schedule-config.yml';
 export const SETTINGS_FILES = [`${EXTENSION}/schedule-config.yml`, PROJECT_SETTINGS, `${EXTENSION}/local-config.yml`];
 
-const FLAG_KEYS: Record<string, string> = {
-  workers: 'workers',
-  'max-tasks-per-worker': 'max_tasks_per_worker',
-  'round-overhead': 'round_overhead',
-  'handover-cost': 'handover_cost',
-  handovers: 'handovers',
-  checkpoints: 'checkpoints',
-  ordering: 'ordering',
-  'time-limit': 'solver.time_limit',
-};
-
 /**
  * Defaults, then `--agent-defaults`, the project's files, `--config`, variables and the other flags.
  * `flags.config` is relative to the root. Only with a feature can the ordering default to its interfaces.
  */
-export function loadSettings(place: string | Feature, flags: Record<string, string> = {}): SettingsInForce {
+export function loadSettings(place: string | Feature, flags: Record<string, string> = {}) {
   const root = typeof place === 'string' ? place : place.root;
   const files = SETTINGS_FILES.flatMap((name) => {
     const text = readIfThere(join(root, name));
@@ -38,16 +20,14 @@ export function loadSettings(place: string | Feature, flags: Record<string, stri
   });
   if (flags.config !== undefined) {
     const path = resolve(root, flags.config);
-    files.push(
-      fromFile(
-        readText(path, 'Check the path after --config. If the last plan was made with it, `plan` starts afresh.'),
-        shown(path),
-      ),
-    );
+    const fix = 'Check the path after --config. If the last plan was made with it, `plan` starts afresh.';
+    files.push(fromFile(readText(path, fix), shown(path)));
   }
-  const given = Object.entries(FLAG_KEYS).flatMap(([flag, key]) =>
-    flag in flags ? [fromText(`--${flag}`, key, flags[flag]!)] : [],
-  );
+  // A flag sets the setting of its name, as --time-limit does solver.time_limit.
+  const given = SCALAR_KEYS.flatMap((key) => {
+    const flag = key.replace(/.*\./, '').replaceAll('_', '-');
+    return flag in flags ? fromText(`--${flag}`, key, flags[flag]!) : [];
+  });
   const agreed = typeof place !== 'string' && hasInterfaces(place);
   const layer = { ...AGENT_DEFAULTS, ...(agreed && { ordering: 'interfaces' as const }) };
   const defaults = 'agent-defaults' in flags ? [{ name: AGENT_SOURCE, layer }] : [];

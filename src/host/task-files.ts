@@ -3,6 +3,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { readTaskList, type TaskList } from '../read/task-list.ts';
 import type { Repository } from '../repository.ts';
 import { noReview, type Review, readReview } from '../review/review.ts';
+import { attempt } from './attempt.ts';
 import { readIfThere, readText, shown, slashed, statOf } from './files.ts';
 import { git, nulSeparated } from './git.ts';
 import { agentCommand, type Feature, statePathOf } from './project.ts';
@@ -41,13 +42,7 @@ export function repositoryAt(root: string): Repository {
   };
 }
 
-function isLink(path: string): boolean {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
-  } catch {
-    return false;
-  }
-}
+const isLink = (path: string) => attempt(() => lstatSync(path, { throwIfNoEntry: false }))?.isSymbolicLink();
 
 export function loadReview(feature: Feature, list: TaskList, peopleOnly = false): Review {
   const text = readIfThere(feature.review);

@@ -1,4 +1,5 @@
-import type { Notice, RunView, TaskStanding } from '../plan/run-view.ts';
+import type { RunView, TaskStanding } from '../plan/run-view.ts';
+import type { PlannedTask, Wait } from '../plan/schedule.ts';
 
 /** The name of a colour in frame.css. */
 export type Tone = 'quiet' | 'accent' | 'done' | 'warning' | 'failed';
@@ -18,30 +19,15 @@ export const STATES: Record<TaskStanding['state'], { mark: string; word: string;
   skipped: { mark: '–', word: 'skipped', tone: 'quiet' },
 };
 
-/** What changes while a plan runs. An open page reads this again from its own file. */
-export interface Live {
-  /** Changes with the rest of the page, which must then load again. */
-  plan: string;
-  state: RunView['state'];
-  headline: string;
-  notices: Notice[];
-  summary: string;
-  done: number;
-  total: number;
-  /** In document order. */
-  tasks: TaskStanding[];
-}
+/** What changes while a plan runs. An open page reads this again from its own file, and reloads if `plan` differs. */
+export type Live = RunView & { plan: string };
 
-/** What the page shows of a selected task. */
-export interface TaskDetail {
-  id: string;
-  description: string;
-  details: string;
-  /** The subagent that the plan gives it to. */
+/** What the page knows of a task. */
+export interface TaskDetail extends Pick<PlannedTask, 'id' | 'description' | 'details' | 'file_paths' | 'done'> {
+  /** The subagent that the plan gives it to, if any. */
   agent?: string;
   facts: [label: string, value: string][];
-  files: string[];
-  reasons: { reason: string; detail: string; place: string; tasks: Range[] }[];
+  reasons: (Omit<Wait, 'tasks'> & { tasks: Range[] })[];
   /** The tasks that it waits for directly. */
   after: Range[];
   /** Those of them that another subagent has in the same round. */

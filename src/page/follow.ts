@@ -1,8 +1,8 @@
 // Following the page's own file. A file:// page may not fetch itself, but it may frame itself.
 import type { Live } from './data.ts';
 import { one } from './dom.ts';
-import { reloadInPlace } from './place.ts';
 import { showRun } from './run.ts';
+import { cardOf, select, selectedCard } from './selection.ts';
 import { page } from './tasks.ts';
 
 const POLL_MS = 2000;
@@ -19,6 +19,7 @@ export function report(): void {
 
 /** It never stops: a tick can be taken back, and a finished list can grow. */
 export function follow(): void {
+  takePlace();
   let frame: HTMLIFrameElement | undefined;
   let unanswered = 0;
   const poll = () => {
@@ -40,4 +41,19 @@ export function follow(): void {
     page.live = data;
     showRun();
   });
+}
+
+/** A new plan needs a new page. The reader's place crosses over in the history entry. */
+function reloadInPlace(): void {
+  const card = selectedCard();
+  history.replaceState({ id: card?.dataset.task, section: card?.closest('section')?.id, top: scrollY }, '');
+  location.reload();
+}
+
+function takePlace(): void {
+  if (!history.state) return;
+  select(cardOf(history.state.id, history.state.section));
+  selectedCard()?.focus();
+  scrollTo(0, history.state.top);
+  history.replaceState(null, '');
 }

@@ -1,10 +1,10 @@
 // Showing where the run stands. Only what differs is changed, so that selected text and focus stay where they are.
 import type { Notice, RunView } from '../plan/run-view.ts';
 import { count } from '../wording.ts';
-import type { Tone } from './data.ts';
+import { STATES, type Tone } from './data.ts';
 import { showNeeds } from './details.ts';
 import { all, make, one, prose, setText } from './dom.ts';
-import { chips, page, setTone, showState } from './tasks.ts';
+import { chips, page, setTone, showState, standingOf } from './tasks.ts';
 
 const LOOKS: Record<RunView['state'], { word: string; tone: Tone }> = {
   ready: { word: 'Ready', tone: 'quiet' },
@@ -19,14 +19,13 @@ const LOOKS: Record<RunView['state'], { word: string; tone: Tone }> = {
 let shown = '';
 
 export function showRun(): void {
-  const { state, headline, notices, summary, done, total } = page.live;
+  const { state, headline, notices } = page.live;
   const { word, tone } = LOOKS[state];
   const words = notices.length > 0 ? `${word} · ${count(notices.length, 'notice')}` : word;
   for (const part of all('#state, #run')) setTone(part, notices.length > 0 && tone !== 'failed' ? 'warning' : tone);
   setText(one('title'), `${words} · ${one('h1').textContent}`);
   setText(one('#state'), words);
-  setText(one('#summary'), summary);
-  Object.assign(one('progress'), { max: Math.max(total, 1), value: done });
+  showProgress();
   if (JSON.stringify([headline, notices]) !== shown) {
     shown = JSON.stringify([headline, notices]);
     one('#headline').replaceChildren(...prose(headline));
@@ -36,8 +35,23 @@ export function showRun(): void {
   showNeeds();
 }
 
+function showProgress(): void {
+  // A task that `--only` leaves for later counts once something happens to it.
+  const counted = page.tasks.filter((task) => task.agent || task.done || standingOf(task).state !== 'pending');
+  const tally = (state: string) => counted.filter((task) => standingOf(task).state === state).length;
+  const { pending, done, marked, ...others } = STATES;
+  const ticked = tally('done') + tally('marked');
+  const summary = [
+    `${ticked} of ${counted.length} ticked${tally('marked') > 0 ? ` (${tally('marked')} by hand)` : ''}`,
+    ...Object.entries(others).map(([state, { word }]) => tally(state) && `${tally(state)} ${word}`),
+    counted.length < page.tasks.length && `${page.tasks.length - counted.length} more for later`,
+  ];
+  setText(one('#summary'), summary.filter(Boolean).join(', '));
+  Object.assign(one('progress'), { max: Math.max(counted.length, 1), value: ticked });
+}
+
 function noticeOf({ text, tasks, output, choices }: Notice): HTMLElement {
-  const known = tasks.flatMap((id) => page.positions.get(id) ?? []);
+  const known = tasks.flatMap((id) => page.byId.get(id) ?? []);
   // A screen reader announces notices as they come, but should not read out a whole log.
   const printed = output ? [Object.assign(make('pre', 'output', output), { ariaLive: 'off', tabIndex: 0 })] : [];
   const commands = choices.flatMap(({ label, command }) => [

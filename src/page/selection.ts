@@ -1,7 +1,7 @@
 // Selecting a task: its details in the panel, its lines in the graph, and its card in view.
 import { describe, showNeeds } from './details.ts';
 import { all, one, taskAt, withValue } from './dom.ts';
-import { page, positionOf } from './tasks.ts';
+import { page } from './tasks.ts';
 
 /** A task has a card in several sections. This is the selected task's, in the section where the reader is. */
 let card: HTMLElement | undefined;
@@ -27,7 +27,7 @@ export function onClick({ target }: MouseEvent): void {
 export function select(chosen: HTMLElement | undefined): void {
   card = chosen;
   const id = card?.dataset.task;
-  const task = page.tasks[positionOf(id)];
+  const task = page.byId.get(id);
   for (const other of all('[aria-current]')) other.removeAttribute('aria-current');
   for (const same of all(`.task${withValue('task', id)}`)) same.setAttribute('aria-current', 'true');
   one('#detail').hidden = !task;
@@ -47,6 +47,6 @@ export function closePanel(): void {
 function linesOf(id: string | undefined, near: string, far: string): HTMLElement[] {
   return all(`svg > ${withValue(near, id)}`).flatMap((line) => [
     line,
-    ...(page.positions.has(line.dataset[far]) ? [] : linesOf(line.dataset[far], near, far)),
+    ...(page.byId.has(line.dataset[far]) ? [] : linesOf(line.dataset[far], near, far)),
   ]);
 }

@@ -7,32 +7,26 @@ const MOST_CHIPS = 24;
 
 export const page = {
   live: JSON.parse(one('#live-data').textContent) as Live,
+  /** In document order. Both are filled once the whole page has loaded. */
   tasks: [] as TaskDetail[],
-  positions: new Map<string | undefined, number>(),
+  byId: new Map<string | undefined, TaskDetail>(),
 };
 
-/** Only once the whole page has loaded. */
-export function readTasks(): void {
-  page.tasks = JSON.parse(one('#plan-data').textContent);
-  page.positions = new Map(page.tasks.map(({ id }, index) => [id, index]));
-}
-
-export const positionOf = (id: string | undefined) => page.positions.get(id) ?? -1;
-export const positionsIn = (ranges: Range[]) =>
-  ranges.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, offset) => first + offset));
-
-export const isUnwritten = (position: number) => !STATES[page.live.tasks[position]!.state].written;
+export const tasksIn = (ranges: Range[]) => ranges.flatMap(([first, last]) => page.tasks.slice(first, last + 1));
+export const standingOf = ({ id, done }: TaskDetail) => page.live.tasks[id] ?? { state: done ? 'done' : 'pending' };
+export const isUnwritten = (task: TaskDetail) => !STATES[standingOf(task).state].written;
 export const setTone = (element: HTMLElement, tone: Tone) => element.style.setProperty('--tone', `var(--${tone})`);
 
 export function showState(element: HTMLElement): void {
-  const position = positionOf(element.dataset.task);
-  const { agent: planned, handovers } = page.tasks[position]!;
-  const { state, note, agent_id: agent } = page.live.tasks[position]!;
-  const awaited = state === 'pending' ? positionsIn(handovers).filter(isUnwritten) : [];
-  const names = awaited.map(
-    (at) => `${page.tasks[at]!.id} (${page.live.tasks[at]!.agent_id ?? page.tasks[at]!.agent})`,
-  );
-  const notes = [note, agent && agent !== planned && `Taken by ${agent}.`, names[0] && `Waits for ${some(names, 3)}.`];
+  const task = page.byId.get(element.dataset.task)!;
+  const { state, note, agent_id: agent } = standingOf(task);
+  const awaited = state === 'pending' ? tasksIn(task.handovers).filter(isUnwritten) : [];
+  const names = awaited.map((other) => `${other.id} (${standingOf(other).agent_id ?? other.agent})`);
+  const notes = [
+    note,
+    agent && agent !== task.agent && `Taken by ${agent}.`,
+    names[0] && `Waits for ${some(names, 3)}.`,
+  ];
   setText(element.querySelector('.note'), notes.filter(Boolean).join(' '));
   if (element.dataset.state === state) return;
   element.dataset.state = state;
@@ -42,20 +36,17 @@ export function showState(element: HTMLElement): void {
 }
 
 /** Makes an element show the id and the state of a task from now on. */
-export function badge(element: HTMLElement, id: string): HTMLElement {
+export function badge(element: HTMLElement, { id, description }: TaskDetail): HTMLElement {
   element.prepend(Object.assign(make('span', 'mark'), { ariaHidden: 'true' }), id, ' ', make('span', 'word'));
   element.dataset.task = id;
+  element.title = description;
   showState(element);
   return element;
 }
 
-function chip(position: number): HTMLElement {
-  const { id, description } = page.tasks[position]!;
-  return Object.assign(badge(make('button', 'chip'), id), { title: description });
-}
-
 /** A row of tasks to select, of which a long one shows only the start until asked. */
-export function chips(tasks: number[]): HTMLElement {
+export function chips(tasks: TaskDetail[]): HTMLElement {
+  const chip = (task: TaskDetail) => badge(make('button', 'chip'), task);
   const more = make('button', 'chip', `${tasks.length - MOST_CHIPS} more`);
   more.onclick = () => {
     const rest = tasks.slice(MOST_CHIPS).map(chip);

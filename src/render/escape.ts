@@ -75,11 +75,6 @@ export function mermaidName(id: string): string {
   return `t_${id.replace(/[^A-Za-z0-9]/gu, (mark) => `_${mark.codePointAt(0)}_`)}`;
 }
 
-/** Text or a quoted attribute value in HTML. */
-export function htmlText(text: string): string {
-  return text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
-}
-
 /** JSON that cannot close the script element that holds it. */
 export function scriptJson(value: unknown): string {
   return JSON.stringify(value).replaceAll('<', '\\u003c');

@@ -1,12 +1,6 @@
 import type { Schedule } from '../plan/schedule.ts';
 import { rounded } from '../solve/numbers.ts';
-import { count } from '../wording.ts';
-
-export interface Figure {
-  label: string;
-  value: string;
-  note: string;
-}
+import { count, percent } from '../wording.ts';
 
 /** What a subagent is assumed to read before its first task: its instructions, the brief, the documents and some code. */
 const LAUNCH_TOKENS = 30_000;
@@ -31,14 +25,14 @@ export function estimateNote({ stats, format }: Schedule): string {
     : `Times and speed-ups are estimates, not clock time. Minutes assume ${Number(stats.seconds_per_unit.toPrecision(3))} s per unit of effort.`;
 }
 
-export function statusNote(schedule: Schedule): string {
+function statusNote(schedule: Schedule): string {
   const { gap, lower_bound, objective_value, declined_speedup } = schedule.stats;
   // Rounded up, so that an unproven plan never shows a gap of zero.
-  const percent = Math.ceil(rounded(gap * 1000, 6)) / 10;
+  const gapWords = `gap ${Math.ceil(rounded(gap * 1000, 6)) / 10}%`;
   if (schedule.format === 3)
     return gap === 0
       ? 'no other sharing of these groups of tasks is better'
-      : `gap ${percent}% on the largest share of the work`;
+      : `${gapWords} on the largest share of the work`;
   const onTime = objective_value === undefined;
   const paused =
     schedule.settings.checkpoints || (schedule.format === 2 && plannedOf(schedule).some((task) => task.manual));
@@ -46,7 +40,7 @@ export function statusNote(schedule: Schedule): string {
   const kind = declined_speedup !== undefined ? ' for one agent' : schedule.format === 2 ? ' in stages' : '';
   const rivals = `no plan${kind} with these dependencies${paused ? ' and pauses' : ''}`;
   if (schedule.status === 'OPTIMAL') return onTime ? `${rivals} is faster` : 'no plan scores better on the objective';
-  return `gap ${percent}%${onTime ? `: ${rivals} beats ${duration(lower_bound, schedule)}` : ' on the objective'}`;
+  return `${gapWords}${onTime ? `: ${rivals} beats ${duration(lower_bound, schedule)}` : ' on the objective'}`;
 }
 
 export const times = (speedup: number) => `${speedup.toFixed(2)}×`;
@@ -60,7 +54,7 @@ export function plannedOf({ tasks, scope }: Schedule): Schedule['tasks'] {
   return tasks.filter((task) => (scope ? inScope.has(task.id) : !task.done));
 }
 
-export function subagentsNote({ rounds, format }: Schedule): string {
+function subagentsNote({ rounds, format }: Schedule): string {
   const widths = rounds.map((round) => round.lanes.length);
   const most = Math.max(...widths);
   const handsOver = rounds.some(({ lanes }) =>
@@ -70,56 +64,42 @@ export function subagentsNote({ rounds, format }: Schedule): string {
   return `${widths.some((width) => width < most) ? 'up to ' : ''}${count(most, 'subagent')}${how}`;
 }
 
-export function launchCost({ stats, format }: Schedule): string {
-  if (format === 3 && stats.launches > 1) return 'a team makes several times the tool calls of one agent';
-  const tokens = (launches: number) => String(launches * LAUNCH_TOKENS).replace(/\B(?=(?:\d{3})+$)/g, ',');
-  return `roughly ${tokens(stats.launches)} tokens besides the tasks, if a subagent reads ${tokens(1)} to get started`;
-}
-
-export function timeFigure(schedule: Schedule): Figure {
-  const { barrier_makespan: planned, sequential_duration: alone, launches } = schedule.stats;
-  // Only a team with interfaces has been timed against its plan, and its slowest lane is always late.
-  const isTimed = schedule.format === 3 && launches > 1;
-  const condition = isTimed ? 'as such teams have run' : 'if every estimate holds';
-  return {
-    label: 'Estimated time',
-    value: duration(isTimed ? alone / expectedOf(schedule) : planned, schedule),
-    note: launches === 1 ? condition : `${condition}; one agent takes ${duration(alone, schedule)}`,
-  };
-}
-
-export const costFigure = ({ stats }: Schedule): Figure | undefined =>
-  stats.estimated_cost === null
-    ? undefined
-    : { label: 'Estimated cost', value: cost(stats.estimated_cost), note: "at the agents' prices" };
-
-/** The headline figures of a plan that has rounds, shared by schedule.md and schedule.html. */
-export function figures(schedule: Schedule): Figure[] {
-  const { stats, rounds, tasks, review, settings, scope } = schedule;
-  if (rounds.length === 0) return [];
+/** The headline figures of a plan that has rounds, for the summary, schedule.md and schedule.html. */
+export function figures(schedule: Schedule) {
+  const { format, stats, rounds, tasks, review, settings, scope } = schedule;
+  const figure = (label: string, value: string | number, note: string) => ({ label, value: String(value), note });
   const ticked = tasks.filter((task) => task.done).length;
   const notes = [
     scope && `only ${scope.only}`,
     ticked > 0 && `${ticked} more already ticked`,
     `${settings.ordering} ordering${review.reviewed > 0 ? `, ${review.reviewed} reviewed` : ''}`,
   ];
-  return [
-    { label: 'Status', value: schedule.status, note: statusNote(schedule) },
-    { label: 'Tasks planned', value: String(plannedOf(schedule).length), note: notes.filter(Boolean).join('; ') },
-    { label: 'Rounds', value: String(rounds.length), note: subagentsNote(schedule) },
-    { label: 'Launches', value: String(stats.launches), note: launchCost(schedule) },
-    timeFigure(schedule),
-    { label: 'Speed-up', value: times(expectedOf(schedule)), note: 'an estimate, against one agent' },
-    costFigure(schedule),
-  ].filter((figure) => figure !== undefined);
+  // Only a team with interfaces has been timed against its plan, and its slowest lane is always late.
+  const isTimed = format === 3 && stats.launches > 1;
+  const tokens = (launches: number) => String(launches * LAUNCH_TOKENS).replace(/\B(?=(?:\d{3})+$)/g, ',');
+  const launchCost = isTimed
+    ? 'a team makes several times the tool calls of one agent'
+    : `roughly ${tokens(stats.launches)} tokens besides the tasks, if a subagent reads ${tokens(1)} to get started`;
+  const time = duration(isTimed ? stats.sequential_duration / expectedOf(schedule) : stats.barrier_makespan, schedule);
+  const alone = stats.launches === 1 ? '' : `; one agent takes ${duration(stats.sequential_duration, schedule)}`;
+  const price = stats.estimated_cost;
+  return {
+    status: figure('Status', schedule.status, statusNote(schedule)),
+    tasks: figure('Tasks planned', plannedOf(schedule).length, notes.filter(Boolean).join('; ')),
+    rounds: figure('Rounds', rounds.length, subagentsNote(schedule)),
+    launches: figure('Launches', stats.launches, launchCost),
+    time: figure('Estimated time', time, `${isTimed ? 'as such teams have run' : 'if every estimate holds'}${alone}`),
+    speedup: figure('Speed-up', times(expectedOf(schedule)), 'an estimate, against one agent'),
+    ...(price !== null && { cost: figure('Estimated cost', cost(price), "at the agents' prices") }),
+  };
 }
 
 /** The load and cost of a portfolio's agents. Plain workers are interchangeable, so they get no rows. */
-export function agentRows(schedule: Schedule) {
+export function agentRows(schedule: Schedule, text = (words: string) => words) {
   return (schedule.settings.portfolio ? schedule.agents : []).map((agent) => ({
-    id: agent.id,
-    provider: agent.provider ?? '',
-    model: agent.model ?? '',
+    id: text(agent.id),
+    provider: text(agent.provider ?? ''),
+    model: text(agent.model ?? ''),
     launches: agent.launches,
     load: duration(agent.load, schedule),
     tokens: Math.round(agent.tokens),
@@ -127,9 +107,8 @@ export function agentRows(schedule: Schedule) {
   }));
 }
 
-export function criticalPathNote(schedule: Schedule): string {
+export function chainSize(schedule: Schedule): string {
   const { critical_path_effort: effort, total_effort: total } = schedule.stats;
-  const share = total > 0 ? `, ${Math.round((100 * effort) / total)}% of the effort` : '';
-  const size = `${count(schedule.critical_path.length, 'task')}, ${duration(effort, schedule)}${share}`;
-  return `The longest chain of tasks that wait for each other: ${size}. More subagents cannot shorten it.`;
+  const share = total > 0 ? `, ${percent(effort / total)} of the effort` : '';
+  return `${count(schedule.critical_path.length, 'task')}, ${duration(effort, schedule)}${share}`;
 }

@@ -1,156 +1,110 @@
+import { groupBy } from '../collections.ts';
 import type { Schedule } from '../plan/schedule.ts';
-import { timeline } from '../plan/timeline.ts';
-import { inGraph } from './bundles.ts';
-import { type Cell, COLUMNS, placeOnGrid } from './graph-grid.ts';
+import type { Slot } from '../plan/timeline.ts';
+import { sum } from '../solve/numbers.ts';
+import { boxedTasks, type GraphNode, graphOf } from './graph.ts';
 
 /** In pixels. */
 export const BOX = { width: 128, height: 56 };
-const JUNCTION_SIZE = 8;
-const ROW_GAP = 34;
-const GUTTER = 12;
-const TRACK = 4;
-
-const MOST_TRACKS = 6;
+const [JUNCTION_SIZE, ROW_GAP, GUTTER] = [8, 34, 16];
+/** Where lines may run between two columns, from the gutter's left edge. */
+const TRACKS = [9.5, 6.5, 12.5, 3.5];
+/** Wider layers wrap, so that the graph grows down the page and not across it. */
+const COLUMNS = [0, 1, 2, 3, 4, 5];
+const MIDDLE = (COLUMNS.length - 1) / 2;
 const MOST_LINES = 12_000;
 
-export interface GraphLayout {
-  width: number;
-  height: number;
-  /** By their top left corners, in reading order. */
-  boxes: { id: string; x: number; y: number }[];
-  /** By their centres. */
-  junctions: { x: number; y: number }[];
-  lines: { from: string; to: string; path: string; critical: boolean }[];
-  /** How many of the longest lines were left out of a graph too dense to draw. */
-  omitted: number;
-}
+type Cell = { id: string; junction: boolean; row: number; column: number; parents: Cell[] };
+type Link = { from: Cell; to: Cell };
 
-interface Link {
-  from: Cell;
-  to: Cell;
-  /** Where it runs between columns, if a box is in its way. */
-  track?: Track;
-}
-
-/** A vertical stretch shared by the lines into one cell, or out of one. Gutter n is left of column n. */
-interface Track {
-  gutter: number;
-  slot: number;
-  firstRow: number;
-  lastRow: number;
-}
-
-/** The dependency graph of the planned tasks, from top to bottom. No line passes behind a box. */
-export function layOutGraph(schedule: Schedule): GraphLayout {
-  const runOrder = inGraph(schedule, timeline(schedule)).map(({ task }) => task);
-  const documentOrder = schedule.tasks.map(({ id }) => id);
-  const cells = placeOnGrid(runOrder, documentOrder);
+/** The page's graph, from top to bottom. It takes one pass, where a general layout library takes seconds. */
+export function layOutGraph(schedule: Schedule, slots: Slot[]) {
+  const tasks = boxedTasks(schedule, slots);
+  const rows = placeOnGrid(graphOf(tasks, new Set(tasks.map(({ id }) => id))));
+  const cells = rows.flat();
   const all = cells.flatMap((to) => to.parents.map((from): Link => ({ from, to })));
   const span = ({ from, to }: Link) => to.row - from.row;
   const links = all.length > MOST_LINES ? all.sort((a, b) => span(a) - span(b)).slice(0, MOST_LINES) : all;
-  const grid = measure(cells, assignTracks(cells, links));
-  const isCritical = criticalLinks(schedule.critical_path, cells);
+
+  const used = cells.map(({ column }) => column);
+  const firstColumn = Math.min(...used);
+  const left = (column: number) => GUTTER + (column - firstColumn) * (BOX.width + GUTTER);
+  const centre = ({ column }: Cell) => left(column) + BOX.width / 2;
+  const tops = [GUTTER];
+  for (const row of rows) tops.push(tops.at(-1)! + ROW_GAP + (row.every(isJunction) ? JUNCTION_SIZE : BOX.height));
+  const bottom = (row: number) => tops[row + 1]! - ROW_GAP;
+  const middle = ({ row }: Cell) => (tops[row]! + bottom(row)) / 2;
+
+  const tracks = tracksOf(links, rows, left);
+  /** Lines bend only in the gaps between rows. */
+  const bendBelow = (row: number, fromX: number, toX: number) => {
+    const [y, halfway] = [bottom(row), bottom(row) + ROW_GAP / 2];
+    return fromX === toX ? '' : `V${y}C${fromX} ${halfway} ${toX} ${halfway} ${toX} ${y + ROW_GAP}`;
+  };
+  const parentOf = new Map(cells.map(({ id, parents }) => [id, parents[0]]));
+  const stops = schedule.critical_path.flatMap((id) => (parentOf.get(id)?.junction ? [parentOf.get(id)!.id, id] : id));
+  const nextStop = new Map(stops.map((id, at) => [id, stops[at + 1]]));
+  const lines = links.map((link) => {
+    const { from, to } = link;
+    const between = tracks.get(link) ?? centre(from);
+    const start = `M${centre(from)} ${from.junction ? middle(from) : bottom(from.row)}`;
+    const bends = bendBelow(from.row, centre(from), between) + bendBelow(to.row - 1, between, centre(to));
+    const path = `${start}${bends}V${to.junction ? middle(to) : tops[to.row]}`;
+    return { from: from.id, to: to.id, path, critical: nextStop.get(from.id) === to.id };
+  });
   return {
-    width: grid.width,
-    height: grid.height,
+    width: left(Math.max(...used) + 1),
+    height: bottom(rows.length - 1) + GUTTER,
     boxes: cells
       .filter((cell) => !cell.junction)
-      .map((cell) => ({ id: cell.id, x: grid.centre(cell) - BOX.width / 2, y: grid.top(cell.row) })),
-    junctions: cells
-      .filter((cell) => cell.junction)
-      .map((cell) => ({ x: grid.centre(cell), y: grid.middle(cell.row) })),
-    lines: links
-      .map((link) => ({ from: link.from.id, to: link.to.id, path: pathOf(link, grid), critical: isCritical(link) }))
-      .sort((a, b) => Number(a.critical) - Number(b.critical)),
+      .map(({ id, row, column }) => ({ id, x: left(column), y: tops[row]! })),
+    junctions: cells.filter(isJunction).map((cell) => ({ x: centre(cell), y: middle(cell) })),
+    lines: lines.sort((a, b) => Number(a.critical) - Number(b.critical)),
     omitted: all.length - links.length,
   };
 }
 
-/** Gives a track to each link that cannot drop straight down, and returns how many tracks each gutter holds. */
-function assignTracks(cells: Cell[], links: Link[]): number[] {
-  const blockedAt = new Map<Cell, number>();
-  const lastInColumn: Cell[] = [];
-  for (const cell of cells) {
-    const above = lastInColumn[cell.column];
-    if (above) blockedAt.set(above, cell.row);
-    lastInColumn[cell.column] = cell;
-  }
-  const children = new Map<Cell, number>();
-  for (const { from } of links) children.set(from, (children.get(from) ?? 0) + 1);
+const isJunction = (cell: Cell) => cell.junction;
 
-  const tracks = new Map<string, Track>();
-  for (const link of links) {
-    const { from, to } = link;
-    if ((blockedAt.get(from) ?? Infinity) >= to.row) continue;
-    const inward = to.parents.length > children.get(from)!;
-    const [hub, other] = inward ? [to, from] : [from, to];
-    const key = `${inward} ${hub.id}`;
+/** Puts each node in a row below its parents, and as near under them as there is room. */
+function placeOnGrid(nodes: GraphNode[]): Cell[][] {
+  const cells = new Map<GraphNode, Cell>();
+  const rows: Cell[][] = [];
+  for (const node of nodes) {
+    const parents = node.parents.map((parent) => cells.get(parent)!);
+    let row = Math.max(0, ...parents.map((parent) => parent.row + 1));
+    while (rows[row]?.length === COLUMNS.length) row++;
+    const under = parents.length > 0 ? sum(parents.map(({ column }) => column)) / parents.length : MIDDLE;
+    // Without a slight pull to the middle, a long graph drifts to one side and stays there.
+    const distance = (column: number) => Math.abs(column - (3 * under + MIDDLE) / 4);
+    const free = COLUMNS.filter((column) => !rows[row]?.some((cell) => cell.column === column));
+    const column = free.sort((a, b) => distance(a) - distance(b))[0]!;
+    const junction = node.kind === 'junction';
+    cells.set(node, { id: junction ? `junction ${node.id}` : node.id, junction, row, column, parents });
+    rows[row] = [...(rows[row] ?? []), cells.get(node)!].sort((a, b) => a.column - b.column);
+  }
+  return rows;
+}
+
+/** Where between the columns each link runs that has a box in its way. The lines into one cell, or out of one, share a track. */
+function tracksOf(links: Link[], rows: Cell[][], left: (column: number) => number): Map<Link, number> {
+  const isBlocked = ({ from, to }: Link) =>
+    rows.slice(from.row + 1, to.row).some((row) => row.some(({ column }) => column === from.column));
+  const outOf = groupBy(links, ({ from }) => from);
+  const isInward = ({ from, to }: Link) => to.parents.length > outOf.get(from)!.length;
+  const blocked = links.filter(isBlocked).sort((a, b) => a.from.row - b.from.row);
+  const busyUntil = [...COLUMNS, COLUMNS.length].map(() => TRACKS.map(() => 0));
+  const tracks = new Map<Link, number>();
+  for (const shared of groupBy(blocked, (link) => (isInward(link) ? link.to.id : link.from)).values()) {
+    const { from, to } = shared[0]!;
+    const [hub, other] = isInward({ from, to }) ? [to, from] : [from, to];
     const gutter = hub.column + (other.column > hub.column ? 1 : 0);
-    const track = tracks.get(key) ?? { gutter, slot: 0, firstRow: from.row, lastRow: to.row };
-    track.firstRow = Math.min(track.firstRow, from.row);
-    track.lastRow = Math.max(track.lastRow, to.row);
-    tracks.set(key, track);
-    link.track = track;
-  }
-
-  const busyUntil = Array.from({ length: COLUMNS + 1 }, (): number[] => []);
-  for (const track of [...tracks.values()].sort((a, b) => a.firstRow - b.firstRow)) {
-    const slots = busyUntil[track.gutter]!;
-    const soonest = Math.min(...slots);
+    const busy = busyUntil[gutter]!;
+    const waits = busy.map((until) => Math.max(0, until - from.row));
     // In a full gutter, lines overlap; selecting a task still picks out its own.
-    track.slot = soonest <= track.firstRow || slots.length === MOST_TRACKS ? slots.indexOf(soonest) : slots.length;
-    slots[track.slot] = Math.max(slots[track.slot] ?? 0, track.lastRow);
+    const track = waits.indexOf(Math.min(...waits));
+    busy[track] = Math.max(busy[track]!, ...shared.map((link) => link.to.row));
+    for (const link of shared) tracks.set(link, left(gutter) - GUTTER + TRACKS[track]!);
   }
-  return busyUntil.map((slots) => slots.length);
-}
-
-/** From rows, columns and tracks to pixels. Empty columns take no room, and a row of junctions little. */
-function measure(cells: Cell[], tracksIn: number[]) {
-  const used = new Set(cells.map(({ column }) => column));
-  const gutterLefts = [0];
-  const columnLefts = tracksIn.map((tracks, column) => {
-    const left = gutterLefts[column]! + GUTTER + tracks * TRACK;
-    gutterLefts.push(left + (used.has(column) ? BOX.width : -GUTTER));
-    return left;
-  });
-  const heights: number[] = [];
-  for (const { row, junction } of cells)
-    heights[row] = Math.max(heights[row] ?? 0, junction ? JUNCTION_SIZE : BOX.height);
-  const tops = [GUTTER];
-  for (const height of heights) tops.push(tops.at(-1)! + height + ROW_GAP);
-  return {
-    width: columnLefts.at(-1)!,
-    height: Math.max(0, tops.at(-1)! - ROW_GAP + GUTTER),
-    centre: ({ column }: Cell) => columnLefts[column]! + BOX.width / 2,
-    along: ({ gutter, slot }: Track) => gutterLefts[gutter]! + GUTTER / 2 + (slot + 0.5) * TRACK,
-    top: (row: number) => tops[row]!,
-    middle: (row: number) => tops[row]! + heights[row]! / 2,
-    bottom: (row: number) => tops[row]! + heights[row]!,
-  };
-}
-
-/** Lines bend only in the gaps between rows. */
-function pathOf({ from, to, track }: Link, grid: ReturnType<typeof measure>): string {
-  const bendBelow = (row: number, fromX: number, toX: number) => {
-    const y = grid.bottom(row);
-    return fromX === toX ? '' : `V${y}C${fromX} ${y + ROW_GAP * 0.5} ${toX} ${y + ROW_GAP * 0.5} ${toX} ${y + ROW_GAP}`;
-  };
-  const start = grid.centre(from);
-  const between = track ? grid.along(track) : start;
-  return [
-    `M${start} ${from.junction ? grid.middle(from.row) : grid.bottom(from.row)}`,
-    bendBelow(from.row, start, between),
-    bendBelow(to.row - 1, between, grid.centre(to)),
-    `V${to.junction ? grid.middle(to.row) : grid.top(to.row)}`,
-  ].join('');
-}
-
-function criticalLinks(path: string[], cells: Cell[]): (link: Link) => boolean {
-  const byId = new Map(cells.map((cell) => [cell.id, cell]));
-  const stops = path.flatMap((id) => {
-    const parent = byId.get(id)?.parents[0];
-    return parent?.junction ? [parent.id, id] : [id];
-  });
-  const next = new Map(stops.map((id, index) => [id, stops[index + 1]]));
-  return ({ from, to }) => next.get(from.id) === to.id;
+  return tracks;
 }

@@ -1,38 +1,8 @@
 import { cached } from '../collections.ts';
-import { type Live, type Range, STATES, type TaskDetail } from '../page/data.ts';
-import type { RunView, TaskStanding } from '../plan/run-view.ts';
+import type { Range, TaskDetail } from '../page/data.ts';
 import type { Schedule } from '../plan/schedule.ts';
-import { laterTasks, type Slot } from '../plan/timeline.ts';
-import { plainLines } from './escape.ts';
+import type { Slot } from '../plan/timeline.ts';
 import { duration } from './figures.ts';
-
-const WORTH_COUNTING = [
-  'in_flight',
-  'written',
-  'checking',
-  'mending',
-  'failed',
-  'doubted',
-  'stale',
-  'skipped',
-] as const;
-
-export function liveData(schedule: Schedule, view: RunView, plan: string): Live {
-  const standings = new Map(Object.entries(view.tasks));
-  const tasks = schedule.tasks.map(
-    ({ id, done }): TaskStanding => standings.get(id) ?? { state: done ? 'done' : 'pending' },
-  );
-  const tally = (wanted: TaskStanding['state']) => tasks.filter(({ state }) => state === wanted).length;
-  const later = laterTasks(schedule).filter(({ id }) => (standings.get(id)?.state ?? 'pending') === 'pending').length;
-  const [done, total] = [tally('done') + tally('marked'), tasks.length - later];
-  const summary = [
-    `${done} of ${total} ticked${tally('marked') > 0 ? ` (${tally('marked')} by hand)` : ''}`,
-    ...WORTH_COUNTING.filter(tally).map((state) => `${tally(state)} ${STATES[state].word}`),
-    ...(later > 0 ? [`${later} more for later`] : []),
-  ].join(', ');
-  const notices = view.notices.map((notice) => ({ ...notice, output: notice.output && plainLines(notice.output) }));
-  return { plan, state: view.state, headline: view.headline, notices, summary, done, total, tasks };
-}
 
 export function taskDetails(schedule: Schedule, timeline: Slot[]): TaskDetail[] {
   const position = new Map(schedule.tasks.map(({ id }, index) => [id, index]));
@@ -62,15 +32,11 @@ export function taskDetails(schedule: Schedule, timeline: Slot[]): TaskDetail[] 
       id: task.id,
       description: task.description,
       details: task.details,
+      file_paths: task.file_paths,
+      done: task.done,
       agent: slot?.agent,
       facts: facts.filter(([, value]) => value !== ''),
-      files: task.file_paths,
-      reasons: (task.reasons ?? task.waits_for).map(({ reason, detail, file, line, tasks }) => ({
-        reason,
-        detail,
-        place: `${file}:${line}`,
-        tasks: ranges(tasks),
-      })),
+      reasons: (task.reasons ?? task.waits_for).map((wait) => ({ ...wait, tasks: ranges(wait.tasks) })),
       after: task.waits_for.flatMap(({ tasks }) => ranges(tasks)),
       handovers: ranges(slot?.handovers.map((other) => other.task.id) ?? []),
     };
@@ -79,9 +45,7 @@ export function taskDetails(schedule: Schedule, timeline: Slot[]): TaskDetail[] 
 
 function rangesOf(ids: string[], position: Map<string, number>): Range[] {
   const ranges: Range[] = [];
-  for (const id of ids) {
-    const index = position.get(id);
-    if (index === undefined) continue;
+  for (const index of ids.flatMap((id) => position.get(id) ?? [])) {
     const last = ranges.at(-1);
     if (last?.[1] === index - 1) last[1] = index;
     else ranges.push([index, index]);

@@ -1,21 +1,10 @@
 import { describe } from '../diagnostic.ts';
 import { type Schedule, WORTHWHILE } from '../plan/schedule.ts';
+import { tasksById } from '../plan/timeline.ts';
 import type { Check } from '../settings/schema.ts';
 import { count, percent, some, someLines } from '../wording.ts';
 import { shorten } from './escape.ts';
-import {
-  agentRows,
-  costFigure,
-  duration,
-  estimateNote,
-  expectedOf,
-  launchCost,
-  plannedOf,
-  statusNote,
-  subagentsNote,
-  timeFigure,
-  times,
-} from './figures.ts';
+import { agentRows, chainSize, duration, estimateNote, expectedOf, figures, plannedOf, times } from './figures.ts';
 
 /** A smaller gain is within the error of the simulated runs. */
 const NOTICEABLE = 1.03;
@@ -26,16 +15,9 @@ const launches = (amount: number) => count(amount, 'launch', 'launches');
 /** The plan in a screenful. The checks are shown whole, since they run with the user's rights. */
 export function summaryOf(schedule: Schedule, verbose: boolean, checks: Check[] = []): (string | false)[] {
   const { feature, tasks, rounds, stats, settings, scope } = schedule;
-  const warnings =
-    schedule.warnings.length === 0
-      ? []
-      : [
-          `${count(schedule.warnings.length, 'warning')}:`,
-          ...someLines(
-            schedule.warnings.map((warning) => (verbose ? describe(warning) : shorten(describe(warning), 400))),
-            verbose ? Infinity : 8,
-          ),
-        ];
+  const most = (lines: number) => (verbose ? Infinity : lines);
+  const said = schedule.warnings.map((warning) => (verbose ? describe(warning) : shorten(describe(warning), 400)));
+  const warnings = said.length > 0 ? [`${count(said.length, 'warning')}:`, ...someLines(said, most(8))] : [];
   const planned = plannedOf(schedule);
   const ticked = tasks.filter((task) => task.done).length;
   const outside = tasks.length - ticked - planned.length;
@@ -46,23 +28,21 @@ export function summaryOf(schedule: Schedule, verbose: boolean, checks: Check[] 
   }
 
   const manual = planned.filter((task) => task.manual).map((task) => task.id);
-  const cost = costFigure(schedule);
-  const time = timeFigure(schedule);
+  const { status, rounds: team, launches: price, time, speedup, cost } = figures(schedule);
   const first = rounds[0]!.round;
   const alone = stats.launches === 1 && !settings.portfolio;
   const agreed = settings.ordering === 'interfaces';
   const allowance = `${agreed ? `the ${duration(stats.round_overhead, schedule)} of agreeing, launching and checking, and for ` : ''}tasks that run long or short`;
   const met = planned.filter((task) => task.met_by_checks).map((task) => task.id);
   return [
-    `${feature}: ${schedule.status} (${statusNote(schedule)})`,
+    `${feature}: ${status.value} (${status.note})`,
     row('Tasks', `${planned.length} to do${ticked > 0 ? `, ${ticked} ticked` : ''}`),
     scope !== undefined && row('Only', `${scope.only}${outside > 0 ? `: ${later}` : ', which is all that is left'}`),
-    !!scope?.added.length &&
-      row('Added', `${some(scope.added, verbose ? Infinity : 20)}, needed by what you asked for`),
-    row('Rounds', `${rounds.length}${first > 1 ? `, from round ${first}` : ''}, with ${subagentsNote(schedule)}`),
-    !alone && row('Speed-up', `about ${times(expectedOf(schedule))} against one agent, allowing for ${allowance}`),
+    !!scope?.added.length && row('Added', `${some(scope.added, most(20))}, needed by what you asked for`),
+    row('Rounds', `${rounds.length}${first > 1 ? `, from round ${first}` : ''}, with ${team.note}`),
+    !alone && row('Speed-up', `about ${speedup.value} against one agent, allowing for ${allowance}`),
     row('Time', `${time.value} ${time.note}`),
-    stats.launches > 1 && row('Launches', `${stats.launches}: ${launchCost(schedule)}`),
+    stats.launches > 1 && row('Launches', `${stats.launches}: ${price.note}`),
     !alone && !!stats.other_workers?.length && row('Subagents', otherTeamsLine(schedule)),
     !!schedule.stories?.length && (!agreed || rounds.length > 1) && row('Complete', storiesLine(schedule)),
     !agreed && row('Review', reviewLine(schedule)),
@@ -72,29 +52,26 @@ export function summaryOf(schedule: Schedule, verbose: boolean, checks: Check[] 
     agreed && checks.length === 0 && row('Checks', 'none is named, so nothing tries the parts together'),
     met.length > 0 && row('Met', `${some(met)}: by the checks`),
     cost !== undefined && row('Cost', `${cost.value} ${cost.note}`),
-    ...agentRows(schedule).map(({ id, model, launches: own, load, cost: price }) =>
-      row('Agent', `${id}${model && ` (${model})`}: ${load} in ${launches(own)}${price && `, cost ${price}`}`),
+    ...agentRows(schedule).map(({ id, model, load, ...own }) =>
+      row(
+        'Agent',
+        `${id}${model && ` (${model})`}: ${load} in ${launches(own.launches)}${own.cost && `, cost ${own.cost}`}`,
+      ),
     ),
     manual.length > 0 && row('For you', `${some(manual)}: work for a person`),
     settings.checkpoints === true && 'A round ends after each story, so that you can look or commit there.',
     estimateNote(schedule),
     smallGain(schedule),
     '',
-    ...(agreed ? laneLines(schedule) : chainLines(schedule, verbose)),
+    ...(agreed ? laneLines(schedule) : chainLines(schedule, most(10))),
     ...warnings,
   ];
 }
 
-function chainLines(schedule: Schedule, verbose: boolean): string[] {
-  const { tasks, stats } = schedule;
-  const byId = new Map(tasks.map((task) => [task.id, task]));
-  return [
-    `Longest chain: ${count(schedule.critical_path.length, 'task')}, ${percent(stats.critical_path_effort / stats.total_effort)} of the effort`,
-    ...someLines(
-      schedule.critical_path.map((id) => `${id} ${shorten(byId.get(id)!.description, 90)}`),
-      verbose ? Infinity : 10,
-    ),
-  ];
+function chainLines(schedule: Schedule, most: number): string[] {
+  const byId = tasksById(schedule);
+  const lines = schedule.critical_path.map((id) => `${id} ${shorten(byId.get(id)!.description, 90)}`);
+  return [`Longest chain: ${chainSize(schedule)}`, ...someLines(lines, most)];
 }
 
 function laneLines({ rounds, walkthrough }: Schedule): string[] {

@@ -64,3 +64,9 @@ test('the loader alone says what is missing', () => {
   p.bundle = p.path('schedule.mjs');
   expect(p.run('status')).toMatchObject({ code: 2, text: expect.stringContaining('Copy the whole dist folder') });
 });
+
+test('an old Node is named before any verb runs', () => {
+  const p = new Project({ 'old.cjs': "Object.defineProperty(process.versions, 'node', { value: '18.19.0' });" });
+  p.nodeArgs = ['--require', p.path('old.cjs')];
+  expect(p.run('plan')).toMatchObject({ code: 2, text: expect.stringContaining('Node.js 18.19.0 is too old.') });
+});

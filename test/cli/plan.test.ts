@@ -19,7 +19,7 @@ Times and speed-ups are estimates from units of effort, not clock time. An ordin
 Parallel work gains little here, and every launch costs tokens: one agent working down the list is about as fast.
 With --handovers, subagents stay and are launched less often.
 
-Longest chain: 2 tasks, 33% of the effort
+Longest chain: 2 tasks, 120 units, 33% of the effort
   T001 Design src/T001.ts
   T004 Design src/T004.ts
 

@@ -45,7 +45,7 @@ test('figures round neither a gap nor a price to nothing, and give minutes once 
   const plan = await planWith(TWO_LAYERS, 'seconds_per_unit: 2');
   const stats = { ...plan.stats, gap: 0.0001, estimated_cost: 0.00123 };
   const shown = figures({ ...plan, status: 'FEASIBLE', stats });
-  expect(shown[0]!.note).toMatch(/^gap 0.1%/);
-  expect(shown.slice(-2).map(({ value }) => value)).toEqual([`${stats.expected_speedup!.toFixed(2)}×`, '0.0012']);
+  expect(shown.status.note).toMatch(/^gap 0.1%/);
+  expect([shown.speedup.value, shown.cost?.value]).toEqual([`${stats.expected_speedup!.toFixed(2)}×`, '0.0012']);
   expect([1, 35, 900].map((units) => duration(units, plan))).toEqual(['2 s', '1.2 min', '30 min']);
 });

@@ -1,12 +1,10 @@
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import puppeteer, { type Browser, type LaunchOptions, type Page } from 'puppeteer';
 import { afterAll, beforeAll, expect } from 'vitest';
-import { findBrowser, isFile, launchOptions, pathFolders } from '../../src/host/browser.ts';
+import { launchOptions, placesOf } from '../../src/host/browser.ts';
 
-const firefox = ['firefox-esr', 'firefox']
-  .flatMap((command) => pathFolders().map((folder) => join(folder, command)))
-  .find(isFile);
+const firefox = placesOf(['firefox-esr', 'firefox']).find(existsSync);
 
 /** Puppeteer's own preferences already turn off updates, telemetry and safe browsing. */
 export const FIREFOX: LaunchOptions = {
@@ -26,7 +24,7 @@ export const FIREFOX: LaunchOptions = {
 };
 
 /** Tests that need a browser are skipped without one, except in CI, where they then fail. */
-export const NO_BROWSER = !findBrowser() && !process.env.CI;
+export const NO_BROWSER = !launchOptions().executablePath && !process.env.CI;
 export const NO_FIREFOX = !firefox && !process.env.CI;
 
 /** One browser for the enclosing suite. */

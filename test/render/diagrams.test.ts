@@ -5,8 +5,9 @@ import { DAG, diagrams, GANTT } from '../../src/render/diagrams.ts';
 import { NO_BROWSER, useBrowser } from './browser.ts';
 import { agreed, feature, HOSTILE, handingOver, hostile, idOf, layers, scheduleOf, tangle } from './schedules.ts';
 
+const allOf = (schedule: Schedule) => Object.values(diagrams(schedule)).flat();
 const sources = (schedule: Schedule, kind: string) =>
-  diagrams(schedule).flatMap(({ name, source }) => (name.startsWith(kind) ? source : []));
+  allOf(schedule).flatMap(({ name, source }) => (name.startsWith(kind) ? source : []));
 const linksOf = (source: string) => [...source.matchAll(/^ {2}(\w+) --[->] (\w+)$/gm)];
 
 /** The edges that a reader finds in a flowchart, through its junctions and its dashed boxes. */
@@ -22,11 +23,11 @@ function edgesIn(source: string): string[] {
 
 describe('diagrams', () => {
   it('are absent when every task is ticked', () => {
-    expect(diagrams(scheduleOf([{ done: true }]))).toEqual([]);
+    expect(allOf(scheduleOf([{ done: true }]))).toEqual([]);
   });
 
   it('are numbered and cut between rounds and phases', () => {
-    expect(diagrams(layers(25, 30)).map(({ name, title }) => `${name}: ${title}`)).toEqual([
+    expect(allOf(layers(25, 30)).map(({ name, title }) => `${name}: ${title}`)).toEqual([
       'schedule-gantt: Gantt chart 1 of 2: round 1',
       'schedule-gantt-2: Gantt chart 2 of 2: round 2',
       'schedule-dag: Dependency graph 1 of 2: T001 to T025',
@@ -46,7 +47,7 @@ describe('diagrams', () => {
     expect(edgesIn(boxes!).sort()).toEqual(['T001,T002', 'T002,T005', 'T003,T005', 'T004,T005']);
     expect(boxes!.match(/(?<=^ {2}t_)T\d+(?=\[)/gm)).toEqual(['T001', 'T002', 'T005']);
     expect(rest!.match(/T\d+/g)!.sort()).toEqual(['T003', 'T004', 'T006']);
-    expect(diagrams(agreed(layers(3))).map(({ name }) => name)).toEqual([GANTT, DAG]);
+    expect(allOf(agreed(layers(3))).map(({ name }) => name)).toEqual([GANTT, DAG]);
   });
 
   it('keep every edge across parts', () => {

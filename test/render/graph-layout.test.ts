@@ -1,6 +1,10 @@
 import { describe, expect, it } from 'vitest';
+import type { Schedule } from '../../src/plan/schedule.ts';
+import { timeline } from '../../src/plan/timeline.ts';
 import { BOX, layOutGraph } from '../../src/render/graph-layout.ts';
 import { feature, handingOver, layers, scheduleOf, tangle } from './schedules.ts';
+
+const graphOf = (schedule: Schedule) => layOutGraph(schedule, timeline(schedule));
 
 /** The straight downward stretches of a path. */
 function drops(path: string): { x: number; top: number; bottom: number }[] {
@@ -16,7 +20,7 @@ function drops(path: string): { x: number; top: number; bottom: number }[] {
 
 describe.each([1, 2, 3])("the page's graph of seeded feature %i", (seed) => {
   const schedule = feature(150, seed);
-  const { boxes, lines, width, height } = layOutGraph(schedule);
+  const { boxes, lines, width, height } = graphOf(schedule);
 
   it('gives every task a place of its own, below all it waits for', () => {
     const tops = new Map(boxes.map(({ id, y }) => [id, y]));
@@ -54,21 +58,21 @@ it('puts a task below a later one that it needs, and leaves ticked ones out', ()
       ['T003', 'T002'],
     ],
   );
-  expect(layOutGraph(schedule).boxes.map(({ id }) => id)).toEqual(['T002', 'T001']);
+  expect(graphOf(schedule).boxes.map(({ id }) => id)).toEqual(['T002', 'T001']);
 });
 
 it('draws the same lines when lanes wait for each other', () => {
   const pairs = (lines: { from: string; to: string }[]) => lines.flatMap(({ to }) => (to[0] === 'T' ? to : [])).sort();
-  expect(pairs(layOutGraph(handingOver(feature(60))).lines)).toEqual(pairs(layOutGraph(feature(60)).lines));
+  expect(pairs(graphOf(handingOver(feature(60))).lines)).toEqual(pairs(graphOf(feature(60)).lines));
 });
 
 it('draws 250,000 edges between two layers as 1,000 lines', () => {
-  expect(layOutGraph(layers(500, 500)).lines).toHaveLength(1000);
+  expect(graphOf(layers(500, 500)).lines).toHaveLength(1000);
 });
 
 it('counts the lines that it leaves out of a tangle', () => {
   const schedule = tangle(400);
-  const { lines, omitted } = layOutGraph(schedule);
+  const { lines, omitted } = graphOf(schedule);
   expect(omitted).toBeGreaterThan(0);
   expect(lines.length + omitted).toBe(schedule.edges.length);
 });

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { Lexer, type Tokens } from 'marked';
 import { describe, expect, it } from 'vitest';
 import { Refusal } from '../../src/diagnostic.ts';
-import { renderMarkdown, TEMPLATE_OVERRIDE } from '../../src/render/markdown.ts';
-import { NAMES } from '../../src/render/markdown-view.ts';
+import { renderMarkdown } from '../../src/render/markdown.ts';
+import { NAMES, TEMPLATE_OVERRIDE } from '../../src/render/template-check.ts';
 import {
   agreed,
   type Edge,
