@@ -12,7 +12,9 @@ export const median = (values: number[]) => values.toSorted((a, b) => a - b)[val
 const CUT_OFF = 4.685;
 /** A rough fit comes first, in which no miss is set aside: the start may be far from all of a small group. */
 const ROUGH_PASSES = 20;
-const PASSES = 60;
+const MOST_PASSES = 500;
+/** The fit ends with a pass that changes no factor by more than this fraction. */
+const SETTLED = 0.001;
 
 /**
  * Finds the factors with which the parts add up to the times, by correcting one factor after another. `priors` says how
@@ -26,7 +28,8 @@ export function fit(timings: { seconds: number; parts: Part[] }[], priors: [fact
   const shareOf = (name: string, parts: Part[]) =>
     predict(parts.filter(({ factors }) => factors.includes(name))) / predict(parts);
   let [spread, weights] = [0, [0]];
-  for (let pass = 0; pass < PASSES; pass++) {
+  for (let pass = 0, settled = false; pass < MOST_PASSES && !settled; pass++) {
+    settled = pass >= ROUGH_PASSES;
     for (const [name, deviation] of priors) {
       // Agents run late by a factor, not by an amount.
       const misses = timings.map(({ seconds, parts }) => Math.log(seconds / predict(parts)));
@@ -43,6 +46,7 @@ export function fit(timings: { seconds: number; parts: Part[] }[], priors: [fact
       const evidence = sum(shares.map((share, at) => weights[at]! * share ** 2));
       const step = (pull - belief * Math.log(factorOf(name))) / (evidence + belief);
       found.set(name, factorOf(name) * Math.exp(Math.max(-1, Math.min(1, step))));
+      settled &&= Math.abs(step) < SETTLED;
     }
   }
   return { factorOf, shareOf, spread, outliers: weights.filter((weight) => weight === 0).length };
