@@ -1,3 +1,4 @@
+import './fewer-gits.ts';
 import './no-sync.ts';
 import { simulate } from '../test/run/simulation.ts';
 
