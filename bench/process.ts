@@ -3,17 +3,17 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 
-const BUNDLE = resolve('dist/schedule.mjs');
+export const BUNDLE = resolve('dist/schedule.mjs');
 export const FEATURE = 'specs/001-bench';
 
 const scratch = mkdtempSync(join(tmpdir(), 'schedule-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 
-/** Loaded into the measured process, to learn its peak memory. */
+/** Loaded into the measured process, to learn its CPU time and peak memory. */
 const PROBE = join(scratch, 'probe.cjs');
 writeFileSync(
   PROBE,
-  "process.on('exit', () => require('fs').writeSync(2, '\\nrss ' + process.resourceUsage().maxRSS));",
+  "process.on('exit', () => require('fs').writeSync(2, '\\nusage ' + JSON.stringify(process.resourceUsage())));",
 );
 
 export const quantile = (values: number[], q: number) =>
@@ -22,11 +22,14 @@ export const quantile = (values: number[], q: number) =>
 function timed(args: string[], cwd: string) {
   const start = performance.now();
   const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, encoding: 'utf8', maxBuffer: 2 ** 30 });
+  const ms = performance.now() - start;
+  const usage: NodeJS.ResourceUsage = JSON.parse(/\nusage (.+)$/.exec(stderr)?.[1] ?? '{}');
   return {
-    ms: performance.now() - start,
+    ms,
     code: status,
     stdout,
-    megabytes: Number(/rss (\d+)$/.exec(stderr)?.[1]) / 1024,
+    cpuSeconds: (usage.userCPUTime + usage.systemCPUTime) / 1e6,
+    megabytes: usage.maxRSS / 1024,
   };
 }
 
@@ -41,8 +44,8 @@ function compared(args: string[], cwd: string) {
   return { ...result, xNode: result.ms / quantile(empties.slice(-RECENT), 0.5) };
 }
 
-/** A scratch project in which the built bundle is timed as a whole process. */
-export function project(files: Record<string, string>) {
+/** A scratch project in which a bundle is timed as a whole process. */
+export function project(files: Record<string, string>, bundle = BUNDLE) {
   const root = mkdtempSync(join(scratch, 'p'));
   const write = (path: string, text: string) => {
     mkdirSync(dirname(join(root, path)), { recursive: true });
@@ -53,7 +56,7 @@ export function project(files: Record<string, string>) {
   return {
     root,
     write,
-    run: (...args: string[]) => compared(['--require', PROBE, BUNDLE, ...args], root),
+    run: (...args: string[]) => compared(['--require', PROBE, bundle, ...args], root),
     git: (...args: string[]) =>
       spawnSync('git', ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com', ...args], { cwd: root }),
   };
