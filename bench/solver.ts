@@ -1,7 +1,7 @@
 // Measures the solver alone, in process:
 //   npx tsx bench/solver.ts [--handovers] [--ablate] [--overhead N] [--steps N] [--verbose] [suite or path ...]
 // A path is a task list, a JSON list of { name, effort, edges, workers? }, or a folder of those.
-// --ablate solves each graph again without GLPK, without the search, and with only the heuristic's first tries.
+// --ablate solves each graph again without GLPK, without the search, and with only the heuristic's first two tries.
 import { parseArgs } from 'node:util';
 import type { Problem, SolveOptions } from '../src/solve/problem.ts';
 import { quickSolve, solve } from '../src/solve/solve.ts';
@@ -21,7 +21,7 @@ const { values, positionals } = parseArgs({
   },
 });
 const steps = values.steps === undefined ? undefined : Number(values.steps);
-const ABLATIONS = values.ablate ? (['glpk', 'search', 'beam'] as const) : [];
+const ABLATIONS = values.ablate ? (['glpk', 'search', 'tries'] as const) : [];
 
 async function run(problem: Problem, options: SolveOptions) {
   const start = process.cpuUsage();

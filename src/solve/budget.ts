@@ -7,19 +7,18 @@ export class Budget {
   spent = 0;
   /** The clock ended the search, so another run may get further. */
   timedOut = false;
-  private stopAt = Infinity;
   private nextClockRead = 0;
   private readonly deadline: number;
 
   constructor(
-    readonly total: number,
+    private stopAt: number,
     seconds = Infinity,
   ) {
-    this.deadline = seconds < Infinity ? performance.now() + seconds * 1000 : Infinity;
+    this.deadline = performance.now() + seconds * 1000;
   }
 
   get left(): number {
-    return this.timedOut ? 0 : Math.max(0, this.total - this.spent);
+    return this.timedOut ? 0 : Math.max(0, this.stopAt - this.spent);
   }
 
   get millisecondsLeft(): number {
@@ -29,7 +28,7 @@ export class Budget {
   /** Counts steps of work that can stop by itself. */
   count(steps: number): void {
     this.spent += steps;
-    if (this.spent < this.nextClockRead || this.deadline === Infinity) return;
+    if (this.spent < this.nextClockRead) return;
     this.nextClockRead = this.spent + STEPS_BETWEEN_CLOCK_READS;
     if (this.millisecondsLeft <= 0) this.timedOut = true;
   }
@@ -40,15 +39,14 @@ export class Budget {
     if (this.spent > this.stopAt || this.timedOut) throw SPENT;
   }
 
-  /** Runs a search for at most this many steps; undefined if they were too few. Attempts may nest. */
-  attempt<T>(steps: number, search: () => T): T | undefined {
+  /** Allows some work at most this many steps. Attempts may nest. */
+  attempt(steps: number, work: () => void): void {
     const outer = this.stopAt;
     this.stopAt = Math.min(outer, this.spent + steps);
     try {
-      return search();
+      work();
     } catch (error) {
       if (error !== SPENT) throw error;
-      return undefined;
     } finally {
       this.stopAt = outer;
     }

@@ -1,9 +1,9 @@
-import { Script } from 'node:vm';
+import { runInNewContext } from 'node:vm';
 import loadGlpk, { type GLPK, type LP, type Result } from 'glpk.js/node';
 import type { Budget } from './budget.ts';
 
 /** Minimise Σ cost × column over columns ≥ 0. A column appears at most once in a row. */
-export interface LinearProgram {
+interface LinearProgram {
   costs: number[];
   rows: Row[];
   /** The columns that must be whole. GLPK has no limit on branching but the clock, so they must be few. */
@@ -16,13 +16,9 @@ export interface Row {
   value: number;
 }
 
-export interface LinearSolution {
-  value: number;
-  columns: number[];
-}
-
 /** Taken off a value before it is rounded up. Well above GLPK's tolerances, so that the result cannot pass the optimum. */
 export const MARGIN = 1e-5;
+const LONGEST_TIMEOUT = 2 ** 31 - 1;
 
 /** A loaded GLPK that has never failed or been interrupted, kept for the next solve in this process. */
 let sound: GLPK | undefined;
@@ -47,21 +43,23 @@ export class Glpk {
     return glpk;
   }
 
-  fail(reason: unknown): undefined {
+  private fail(reason: unknown): undefined {
     this.engine = undefined;
     sound = undefined;
     this.failure = reason instanceof Error ? reason.message : String(reason);
   }
 
   /** The optimum of a program that has one; undefined if GLPK is off, fails or runs out of time. */
-  minimise(program: LinearProgram): LinearSolution | undefined {
+  minimise(program: LinearProgram): { value: number; columns: number[] } | undefined {
     const { engine, budget } = this;
     if (!engine || budget.timedOut) return undefined;
     const { costs, rows } = program;
     budget.count(20_000 + costs.length * (600 + 4 * rows.length) * (program.integers ? 5 : 1));
     try {
       const solve = () => engine.solve(describe(engine, program), { msglev: engine.GLP_MSG_OFF });
-      const { result } = withTimeout(solve, budget.millisecondsLeft);
+      // GLPK overruns its own time limit. A script's timeout stops even synchronous WebAssembly.
+      const timeout = Math.min(LONGEST_TIMEOUT, Math.max(1, Math.ceil(budget.millisecondsLeft)));
+      const { result }: Result = runInNewContext('solve()', { solve }, { timeout });
       if (result.status !== engine.GLP_OPT) return this.fail(`it ended with status ${result.status}`);
       return { value: result.z, columns: costs.map((_, column) => result.vars[`x${column}`]!) };
     } catch (error) {
@@ -102,19 +100,4 @@ function describe(engine: GLPK, { costs, rows, integers }: LinearProgram): LP {
       bnds: { type: relation === '=' ? engine.GLP_FX : engine.GLP_LO, lb: value, ub: value },
     })),
   };
-}
-
-const CALL = Symbol.for('spec-kit-schedule.glpk');
-const LONGEST_TIMEOUT = 2 ** 31 - 1;
-let caller: Script | undefined;
-
-/** GLPK overruns its own time limit. A script's timeout stops even synchronous WebAssembly. */
-function withTimeout(solve: () => Result, milliseconds: number): Result {
-  caller ??= new Script(`globalThis[Symbol.for('${CALL.description}')]()`);
-  Reflect.set(globalThis, CALL, solve);
-  try {
-    return caller.runInThisContext({ timeout: Math.min(LONGEST_TIMEOUT, Math.max(1, Math.ceil(milliseconds))) });
-  } finally {
-    Reflect.deleteProperty(globalThis, CALL);
-  }
 }

@@ -1,8 +1,8 @@
 import type { Budget } from './budget.ts';
-import { Filler, type Usage, unused } from './filler.ts';
+import { fill } from './filler.ts';
 import type { Model } from './model.ts';
 import { isBetter, sum } from './numbers.ts';
-import { better, lengthOf, type Plan, planOf, type Stage } from './stages.ts';
+import { better, lengthOf, type Plan, planOf, type Stage, type Usage, unused, usageAfter } from './stages.ts';
 
 /**
  * Ways to live within the caps of a round with hand-overs. `spread`: the agent with the most room takes a lane, and not
@@ -13,8 +13,7 @@ const HABITS: Habit[] = [{}, { spread: true }, { spread: true, early: true }];
 
 /** Makes a plan of stages that may ignore the caps, with as few launches as it finds. */
 export function launched(model: Model, stages: Stage[], budget: Budget): Plan {
-  const filler = new Filler(model, budget);
-  const narrow = stages.map((stage) => narrowed(model, stage, filler));
+  const narrow = stages.map((stage) => narrowed(model, stage, budget));
   const habits = model.capped && model.problem.handovers ? HABITS : HABITS.slice(0, 1);
   return [narrow, stages]
     .flatMap((some) => habits.map((habit) => planOf(model, withinCaps(model, some, habit))))
@@ -22,17 +21,16 @@ export function launched(model: Model, stages: Stage[], budget: Budget): Plan {
 }
 
 /** The same tasks in as few lanes as keep the stage as short, and evenly shared. */
-function narrowed(model: Model, stage: Stage, filler: Filler): Stage {
+function narrowed(model: Model, stage: Stage, budget: Budget): Stage {
   const lengths = stage.lanes.map((tasks, agent) => lengthOf(model, tasks, agent));
   const busy = [...lengths.keys()].filter((agent) => stage.lanes[agent]!.length > 0);
   if (busy.length === 1) return stage;
   const tasks = stage.lanes.flat().sort((a, b) => model.chains[b]! - model.chains[a]! || model.byRank(a, b));
   const length = Math.max(...lengths);
   busy.sort((a, b) => lengths[b]! - lengths[a]!);
-  filler.startFrom(tasks);
   for (let size = Math.ceil(sum(lengths) / length); size <= busy.length; size++) {
-    const { lanes } = filler.fill(length, unused(model), 'soonest', busy.slice(0, size));
-    if (lanes.flat().length === tasks.length) return { ...stage, lanes };
+    const { lanes, taken } = fill(model, budget, tasks, length, { team: busy.slice(0, size) });
+    if (taken.length === tasks.length) return { ...stage, lanes };
   }
   return stage;
 }
@@ -48,18 +46,10 @@ function withinCaps(model: Model, stages: Stage[], { spread, early }: Habit): St
       let share = shareOut(model, wanted, usage, doneBy, spread);
       const isStuck = early ? share.over.flat().length > 0 : share.lanes.flat().length === 0;
       const opensRound = !model.problem.handovers || result.length === 0 || isStuck;
-      if (opensRound) {
-        usage = unused(model);
-        share = shareOut(model, wanted, usage, doneBy, spread);
-      }
-      share.lanes.forEach((tasks, agent) => {
-        for (const task of tasks) {
-          doneBy[task] = agent;
-          usage[agent]!.tasks++;
-          usage[agent]!.tokens += model.problem.tokens[task]!;
-        }
-      });
+      if (opensRound) share = shareOut(model, wanted, unused(model), doneBy, spread);
+      for (const [agent, tasks] of share.lanes.entries()) for (const task of tasks) doneBy[task] = agent;
       result.push({ lanes: share.lanes, opensRound });
+      usage = usageAfter(model, usage, result.at(-1)!);
       wanted = share.over;
     }
   }

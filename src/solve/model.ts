@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../collections.ts';
 import { gcd, sum } from './numbers.ts';
 import type { Objective, Problem } from './problem.ts';
@@ -9,15 +10,6 @@ export interface Worker {
   maxTasks: number;
   maxTokens: number;
   pricePerToken: number;
-  /** Work done per time unit at most: 1 for the fastest. */
-  speed: number;
-}
-
-/** A plan's value is the weighted sum of its time, its cost and the heaviest load of one agent. */
-export interface Weights {
-  time: number;
-  cost: number;
-  heaviest: number;
 }
 
 /** Tasks that share one list of needs. Where one long run waits for another, this costs their sum, not their product. */
@@ -35,20 +27,20 @@ export interface Model {
   stagePrice: number;
   /** With hand-overs, what a round adds to its stages. A plain round is one stage, whose price is the launch. */
   roundPrice: number;
-  weights: Weights;
+  /** A plan's value is the weighted sum of its time, its cost and the heaviest load of one agent. */
+  weights: { time: number; cost: number; heaviest: number };
   /** The value is something other than the time. */
   traded: boolean;
   /** All workers are alike. */
   alike: boolean;
   capped: boolean;
+  pricesDiffer: boolean;
+  /** Like workers, no caps, and only the time counts. */
+  plain: boolean;
   /** Each task's duration on the worker that is best at it. */
   least: number[];
-  /** No worker spends less than work / speed on the task. */
-  work: number[];
   /** What each task costs on the cheapest worker that can take it. */
   leastCost: number[];
-  /** The sum of the workers' speeds. */
-  capacity: number;
   /** The length of the longest chain that starts with each task. */
   chains: number[];
   /** Every duration and every price of a stage or round is a multiple of this. */
@@ -66,10 +58,11 @@ export function modelOf(problem: Problem): Model {
   const leastOver = (figure: (kind: Worker) => number) =>
     kinds.reduce((best, kind) => Math.min(best, figure(kind)), Infinity);
   const least = tasks.map((task) => leastOver((kind) => kind.durations[task]!));
-  for (const kind of kinds) kind.speed = speedOf(kind, least);
   const [stagePrice, roundPrice] = handovers ? [handovers.cost, roundOverhead] : [roundOverhead, 0];
   const weights = weightsOf(objective);
   const durations = kinds.flatMap((kind) => kind.durations.filter(Number.isFinite));
+  const traded = weights.cost > 0 || weights.heaviest > 0;
+  const capped = kinds.some((kind) => kind.maxTasks < Infinity || kind.maxTokens < Infinity);
   return {
     problem,
     tasks,
@@ -78,15 +71,15 @@ export function modelOf(problem: Problem): Model {
     stagePrice,
     roundPrice,
     weights,
-    traded: weights.cost > 0 || weights.heaviest > 0,
+    traded,
     alike: kinds.length === 1,
-    capped: kinds.some((kind) => kind.maxTasks < Infinity || kind.maxTokens < Infinity),
+    capped,
+    pricesDiffer: kinds.some((kind) => kind.pricePerToken !== kinds[0]!.pricePerToken),
+    plain: kinds.length === 1 && !capped && !traded,
     least,
-    work: tasks.map((task) => leastOver((kind) => kind.durations[task]! * kind.speed)),
     leastCost: problem.tokens.map((tokens, task) =>
       leastOver((kind) => (kind.durations[task]! < Infinity ? tokens * kind.pricePerToken : Infinity)),
     ),
-    capacity: sum(workers.map((worker) => worker.speed)),
     chains: chainsOf(joins, least),
     grain: durations.reduce(gcd, gcd(stagePrice, roundPrice)) || 1,
     byRank: byRank(problem, joins),
@@ -123,7 +116,7 @@ export const joinsOf = (predecessors: Problem['predecessors']): Join[] =>
 export const chainsOf = (joins: Join[], amounts: readonly number[]) =>
   passBack(joins, amounts, (own, after) => own + after);
 
-function weightsOf(objective: Objective): Weights {
+function weightsOf(objective: Objective): Model['weights'] {
   if (objective.kind === 'weighted') return { time: objective.makespanWeight, cost: 0, heaviest: 1 };
   return { time: 1, cost: objective.kind === 'cost_aware' ? objective.costWeight : 0, heaviest: 0 };
 }
@@ -139,22 +132,9 @@ function workersOf({ agents, tokens, objective }: Problem): Worker[] {
       maxTasks: agent.maxTasks < tokens.length ? agent.maxTasks : Infinity,
       maxTokens: agent.maxTokens < allTokens ? agent.maxTokens : Infinity,
       pricePerToken: objective.kind === 'cost_aware' ? agent.pricePer1kTokens / 1000 : 0,
-      speed: 1,
     };
-    const twin = kinds.find((kind) => areAlike(kind, worker));
+    const twin = kinds.find((kind) => isDeepStrictEqual(kind, worker));
     if (!twin) kinds.push(worker);
     return twin ?? worker;
   });
-}
-
-const areAlike = (a: Worker, b: Worker) =>
-  a.maxTasks === b.maxTasks &&
-  a.maxTokens === b.maxTokens &&
-  a.pricePerToken === b.pricePerToken &&
-  a.durations.every((duration, task) => duration === b.durations[task]);
-
-/** Any speeds above 0 give valid bounds; those near the true ones give tight bounds. */
-function speedOf({ durations }: Worker, least: number[]): number {
-  const own = sum(durations.filter(Number.isFinite));
-  return own > 0 ? sum(least.filter((_, task) => durations[task]! < Infinity)) / own : 2 ** -20;
 }

@@ -57,7 +57,7 @@ export interface SolveOptions {
   /** Search steps to spend, in place of the default or of what `timeLimit` buys. */
   steps?: number;
   /** Leaves one method out, to measure what it adds. */
-  without?: 'glpk' | 'search' | 'beam';
+  without?: 'glpk' | 'search' | 'tries';
   /** Called now and then during long searches with the best time and bound so far. */
   onProgress?: Progress;
 }

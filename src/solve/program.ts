@@ -1,19 +1,24 @@
-import { leastSpan, valueBound } from './bounds.ts';
+import { fewest, leastSpan, valueBound } from './bounds.ts';
 import type { Glpk, Row } from './glpk.ts';
 import type { Model } from './model.ts';
 import type { Plan, Stage } from './stages.ts';
 
 /** GLPK's branching cannot be counted in steps, so it gets only programs with at most so many ways to place the tasks. */
 const MOST_WAYS = 50_000;
+/** A larger relaxation takes GLPK seconds. */
+const MOST_COLUMNS = 3000;
 
 /**
- * The best stages and their value, by an integer program; undefined if that is too large for GLPK, or GLPK is off.
- * With hand-overs the caps are only kept over all rounds together, so the stages may still have to be cut to fit.
+ * The best stages and their value, by an integer program. With hand-overs the caps are only kept over all rounds
+ * together, so the stages may still have to be cut to fit. A program that is too large is relaxed, and gives only a
+ * bound: edges are forgotten, tasks are shared out in fractions, and a single stage, used many times, stands for all.
  */
-export function exactStages(glpk: Glpk, model: Model, toBeat: Plan, timeBound: number) {
+export function solveProgram(glpk: Glpk, model: Model, toBeat: Plan, timeBound: number) {
   const { tasks, workers, weights, problem, stagePrice, roundPrice } = model;
-  const count = mostStages(model, toBeat);
-  if ((count * workers.length) ** tasks.length > MOST_WAYS) return undefined;
+  const most = mostStages(model, toBeat);
+  const isExact = (most * workers.length) ** tasks.length <= MOST_WAYS;
+  // For like agents, counting gives all that the relaxation would.
+  if (!isExact && (model.alike || tasks.length * workers.length > MOST_COLUMNS)) return undefined;
 
   const costs: number[] = [];
   const integers: number[] = [];
@@ -22,7 +27,7 @@ export function exactStages(glpk: Glpk, model: Model, toBeat: Plan, timeBound: n
   const whole = (cost = 0) => integers[integers.push(column(cost)) - 1]!;
   const atLeast = (value: number, ...terms: Row['terms']) => rows.push({ terms, relation: '>=', value });
   const [time, heaviest, rounds] = [column(weights.time), column(weights.heaviest), whole()];
-  const stages = Array.from({ length: count }, () => ({ used: whole(), length: column() }));
+  const stages = Array.from({ length: isExact ? most : 1 }, () => ({ used: whole(), length: column() }));
   /** Each is 1 if the agent does the task in the stage. */
   const choices = tasks.flatMap((task) =>
     stages.flatMap((_, stage) =>
@@ -48,15 +53,17 @@ export function exactStages(glpk: Glpk, model: Model, toBeat: Plan, timeBound: n
   ]);
   atLeast(0, [time, 1], [rounds, -roundPrice], ...parts);
   atLeast(timeBound, [time, 1]);
-  atLeast(1, [rounds, 1]);
+  const forced = fewest(model);
+  atLeast(forced.rounds, [rounds, 1]);
+  atLeast(forced.stages, ...stages.map(({ used }): Row['terms'][number] => [used, 1]));
   stages.forEach(({ used }, stage) => {
-    atLeast(-1, [used, -1]);
+    if (isExact) atLeast(-1, [used, -1]);
     if (stage > 0) atLeast(0, [stages[stage - 1]!.used, 1], [used, -1]);
   });
   for (const task of tasks) {
     const own = choices.filter((choice) => choice.task === task);
     rows.push({ terms: total(own, () => 1), relation: '=', value: 1 });
-    for (const { stage, agent, column } of own) {
+    for (const { stage, agent, column } of isExact ? own : []) {
       atLeast(0, [stages[stage]!.used, 1], [column, -1]);
       // If the task is in an earlier stage or in this lane, so is each of its needs.
       const inTime = choices.filter((other) => other.stage < stage || (other.stage === stage && other.agent === agent));
@@ -77,8 +84,8 @@ export function exactStages(glpk: Glpk, model: Model, toBeat: Plan, timeBound: n
     });
   }
 
-  const solution = glpk.minimise({ costs, rows, integers });
-  if (!solution) return undefined;
+  const solution = glpk.minimise({ costs, rows, integers: isExact ? integers : undefined });
+  if (!solution || !isExact) return solution && { value: solution.value };
   const found = stages.map((): Stage => ({ lanes: workers.map(() => []), opensRound: true }));
   for (const { task, stage, agent, column } of choices)
     if (solution.columns[column]! > 0.5) found[stage]!.lanes[agent]!.push(task);

@@ -73,13 +73,12 @@ export class Search {
     const { model, relations, tails, budget } = this;
     if (known.bound > limit) return undefined;
     if (known.best && known.best.time <= limit) return known.best;
-    const found = firstStages({ model, relations, tails, budget }, left, limit, (rest, length, pack) => {
+    const found = firstStages({ model, relations, tails, budget }, left, limit, (rest, length, lanes) => {
       const time = model.stagePrice + length;
       if (this.workBound(rest) > limit - time) return false;
-      const next = this.knownOf(rest);
-      const lanes = next.bound <= limit - time ? pack() : undefined;
-      const after = lanes && this.finish(rest, next, limit - time);
-      if (after) known.best = { time: time + after.time, stages: [{ lanes, opensRound: true }, ...after.stages] };
+      const after = this.finish(rest, this.knownOf(rest), limit - time);
+      if (after)
+        known.best = { time: time + after.time, stages: [{ lanes: lanes(), opensRound: true }, ...after.stages] };
       return after !== undefined;
     });
     if (found) return known.best;
@@ -89,12 +88,12 @@ export class Search {
 
   /** The tasks with the longest tails must share the lanes, and the last of them still has its tail to go. */
   private workBound(left: number[]): number {
-    const { least, capacity, grain } = this.model;
+    const { least, workers, grain } = this.model;
     let [bound, work, after] = [0, 0, Infinity];
     for (const task of left) {
       work += least[task]!;
       after = Math.min(after, this.tails[task]! - least[task]!);
-      bound = Math.max(bound, this.tails[task]!, work / capacity + after);
+      bound = Math.max(bound, this.tails[task]!, work / workers.length + after);
     }
     return roundUp(bound, grain);
   }

@@ -22,24 +22,41 @@ export interface Plan {
 export const lengthOf = ({ workers }: Model, tasks: number[], agent: number) =>
   tasks.reduce((length, task) => length + workers[agent]!.durations[task]!, 0);
 
+/** What an agent has been given: in the present launch, and as a load over the whole plan. */
+export interface Usage {
+  tasks: number;
+  tokens: number;
+  load: number;
+}
+
+export const unused = ({ workers }: Model): Usage[] => workers.map(() => ({ tasks: 0, tokens: 0, load: 0 }));
+
+const tokensOf = ({ problem }: Model, tasks: number[]) => sum(tasks.map((task) => problem.tokens[task]!));
+
+export const usageAfter = (model: Model, before: Usage[], { lanes, opensRound }: Stage): Usage[] =>
+  before.map(({ tasks, tokens, load }, agent) => {
+    const own = lanes[agent] ?? [];
+    return {
+      tasks: (opensRound ? 0 : tasks) + own.length,
+      tokens: (opensRound ? 0 : tokens) + tokensOf(model, own),
+      load: load + lengthOf(model, own, agent),
+    };
+  });
+
 export function planOf(model: Model, stages: Stage[]): Plan {
-  const { workers, weights, problem } = model;
-  const loads = workers.map(() => 0);
-  const launched = new Set<number>();
+  const { workers, weights } = model;
+  let usage = unused(model);
   let [time, cost, launches] = [0, 0, 0];
-  for (const { lanes, opensRound } of stages) {
-    if (opensRound) launched.clear();
+  for (const stage of stages) {
+    const { lanes, opensRound } = stage;
     const lengths = lanes.map((tasks, agent) => lengthOf(model, tasks, agent));
     time += (opensRound ? model.roundPrice : 0) + model.stagePrice + Math.max(...lengths);
-    lanes.forEach((tasks, agent) => {
-      if (tasks.length === 0) return;
-      if (!launched.has(agent)) launches++;
-      launched.add(agent);
-      loads[agent]! += lengths[agent]!;
-      cost += sum(tasks.map((task) => problem.tokens[task]!)) * workers[agent]!.pricePerToken;
-    });
+    cost += sum(lanes.map((tasks, agent) => tokensOf(model, tasks) * workers[agent]!.pricePerToken));
+    launches += lanes.filter((tasks, agent) => tasks.length > 0 && (opensRound || usage[agent]!.tasks === 0)).length;
+    usage = usageAfter(model, usage, stage);
   }
-  const value = weights.time * time + weights.cost * cost + weights.heaviest * Math.max(...loads);
+  const value =
+    weights.time * time + weights.cost * cost + weights.heaviest * Math.max(...usage.map(({ load }) => load));
   return { stages, time, value, score: [value, time, cost, launches, stages.length] };
 }
 

@@ -16,7 +16,7 @@ test.each(OBJECTIVES)(
     for (let seed = 0; seed < 12; seed++) {
       const given = smallPortfolio(seed, 4, objective);
       const problem = { ...given, agents: given.agents.slice(0, 3) };
-      const { time, lowerBound, objective: traded } = await solve(problem, { without: 'beam' });
+      const { time, lowerBound, objective: traded } = await solve(problem, { without: 'tries' });
       const best = expect.closeTo(bruteForce(problem), 2);
       expect(traded ?? { value: time, lowerBound }, `seed ${seed}`).toEqual({ value: best, lowerBound: best });
     }

@@ -1,7 +1,6 @@
-import { durationOf } from '../../src/plan/lanes.ts';
 import type { Schedule } from '../../src/plan/schedule.ts';
 import { checkFigures, checkSchedule } from '../../src/plan/schedule-check.ts';
-import { workerNamed } from '../../src/plan/team.ts';
+import { sum } from '../../src/solve/numbers.ts';
 import type { Problem, Solution } from '../../src/solve/problem.ts';
 
 /** What the product's check of a plan finds in a solution. Tasks are named T0, T1, … and agents A0, A1, … */
@@ -31,9 +30,8 @@ export function planFaults({ predecessors, tokens, agents, handovers, roundOverh
     })),
     rounds: solution.rounds.map((lanes, at) => ({
       round: at + 1,
-      duration: durationOf(
-        lanes.map((lane) => ({ ...lane, agent: workerNamed('') })),
-        efforts,
+      duration: Math.max(
+        ...lanes.map(({ tasks, steps }) => steps?.at(-1)?.end ?? sum(tasks.map((task) => efforts[task]!))),
       ),
       lanes: lanes.map(({ agent, tasks, steps }) => ({
         agent_id: `A${agent}`,

@@ -116,14 +116,14 @@ describe('seeded graphs', () => {
     expect(await solve(problem, { steps: 4e6 })).toEqual(await solve(problem, { steps: 4e6 }));
   });
 
-  test("GLPK's load model raises the bound of a portfolio", async () => {
+  test("GLPK's relaxation raises the bound of a portfolio", async () => {
     const problem = withHandovers(portfolioProblem(wideGraph(40, 2), 4, { kind: 'cost_aware', costWeight: 400 }, 1));
     const [solution, without] = [
       await solve(problem, { steps: 2e6 }),
       await solve(problem, { steps: 2e6, without: 'glpk' }),
     ];
     expect(solution.objective!.lowerBound).toBeGreaterThan(without.objective!.lowerBound);
-    expect(solution.log.join()).toContain("GLPK's load model raised the bound");
+    expect(solution.log.join()).toMatch(/All tasks together: .* by GLPK/);
     expect(without.log.join()).not.toContain('GLPK');
   });
 
