@@ -1,7 +1,6 @@
-import { perList } from '../collections.ts';
+import { groupBy, perList } from '../collections.ts';
 import { chainsOf, joinsOf } from '../solve/model.ts';
 import type { Answer, Board, BoardLane } from './board.ts';
-import { fitsChains } from './graph.ts';
 
 /** A longer step is more than an agent writes well at once. Tasks on files that the step has already may go beyond. */
 const STEP_TASKS = 24;
@@ -36,6 +35,8 @@ function stepOf(board: Board, lane: BoardLane, others: BoardLane[], left: number
   const owners = new Map(others.flatMap((other) => other.planned.map((task) => [task, other])));
   // A lane that has not asked by the time that this one has finished something is not counted on.
   const helpers = others.filter(({ state, room }) => room.tasks > 0 && (state !== 'unstarted' || !lane.known.length));
+  const nextTasks = helpers.flatMap(({ planned }) => planned.find((task) => isLeft.has(task)) ?? []);
+  const awaited = new Set(nextTasks.flatMap((task) => tasks[task]!.needs));
   const step = new Set<number>();
   const files = new Set<string>();
 
@@ -50,16 +51,12 @@ function stepOf(board: Board, lane: BoardLane, others: BoardLane[], left: number
   };
   const isWorthAdding = (task: number, ready: number[]) => {
     if (step.size === 0 || helpers.length === 0) return true;
-    const length = effortOf(board, [...step, task]);
-    if (!own.has(task)) {
-      // The next link of a chain is of use to nobody else. Of other work, a lane with none of its own takes a share.
-      if (tasks[task]!.needs.length > 0) return ready.length === 1;
-      const share = effortOf(board, [...step, ...ready]) / (helpers.length + 1);
-      return length <= share && ![...step].some((other) => own.has(other));
-    }
-    // The tasks of a step are reported together, so a longer step holds back the lanes that need some of them.
-    const waits = helpers.map((helper) => Math.max(0, length - timeUntilNeeded(board, helper, step, isLeft)));
-    return waits.reduce((total, wait) => total + wait) <= board.stepCost;
+    // The tasks of a step are reported together, so it ends once another lane's next task needs one of them.
+    if (own.has(task)) return ![...step].some((other) => awaited.has(other));
+    // The next link of a chain is of use to nobody else. Of other work, a lane with none of its own takes a share.
+    if (tasks[task]!.needs.length > 0) return ready.length === 1;
+    const share = effortOf(board, [...step, ...ready]) / (helpers.length + 1);
+    return effortOf(board, [...step, task]) <= share && ![...step].some((other) => own.has(other));
   };
   const rewrites = (task: number) =>
     tasks[task]!.files.length > 0 && tasks[task]!.files.every((file) => files.has(file));
@@ -74,24 +71,6 @@ function stepOf(board: Board, lane: BoardLane, others: BoardLane[], left: number
     step.add(next);
     for (const file of tasks[next]!.files) files.add(file);
   }
-}
-
-/** How long a lane can follow its plan before it waits for a step, and for nothing else that is `left`. */
-function timeUntilNeeded(board: Board, lane: BoardLane, step: Set<number>, left: Set<number>): number {
-  const done = new Set(lane.hand);
-  // On average, half of what it has in hand is still to do.
-  let time = effortOf(board, lane.hand) / 2;
-  for (const task of lane.planned) {
-    if (!left.has(task) || step.has(task)) continue;
-    const missing = board.tasks[task]!.needs.filter((need) => !done.has(need));
-    if (missing.length > 0) {
-      const isHeldBack = missing.some((need) => step.has(need));
-      return isHeldBack && missing.every((need) => step.has(need) || !left.has(need)) ? time : Infinity;
-    }
-    done.add(task);
-    time += board.tasks[task]!.effort;
-  }
-  return Infinity;
 }
 
 const effortOf = ({ tasks }: Board, some: readonly number[]) =>
@@ -109,11 +88,21 @@ function isAsSoon(board: Board, lane: BoardLane, owner: BoardLane, task: number)
   return board.tasks[task]!.effort * slowdown <= effortOf(board, [...owner.hand, task]);
 }
 
-/** Whether the lanes that have shown up can do all that is left, and as soon as with this one. */
+/** Whether the lanes that have shown up can do all that is left, and are enough for its widest part. */
 function isSpare(board: Board, lane: BoardLane, others: BoardLane[], left: number[]): boolean {
   if (board.keepPlan && lane.planned.some((task) => left.includes(task))) return false;
   const able = others.filter(
     (other) => other.state !== 'unstarted' && (other.speed ?? 1) >= (lane.speed ?? 1) && fits(board, other, left),
   );
-  return fitsChains(board.tasks, able.length);
+  return widthOf(board) <= able.length;
+}
+
+/** How many tasks would run at once, if each began as soon as its needs allow and all took the same time. */
+function widthOf({ tasks }: Board): number {
+  const depths: number[] = [];
+  const depthOf = perList((needs: readonly number[]) =>
+    needs.reduce((most, need) => Math.max(most, depths[need]! + 1), 0),
+  );
+  for (const { needs } of tasks) depths.push(depthOf(needs));
+  return Math.max(...[...groupBy(depths, (depth) => depth).values()].map((level) => level.length));
 }

@@ -11,7 +11,7 @@ const lane = (planned: number[], rest: Partial<BoardLane> = {}): BoardLane => ({
 });
 const working = (hand: number[], planned: number[] = [], rest: Partial<BoardLane> = {}) =>
   lane([...hand, ...planned], { state: 'working', hand, ...rest });
-const board = (tasks: BoardTask[], ...lanes: BoardLane[]): Board => ({ tasks, lanes, stepCost: 10 });
+const board = (tasks: BoardTask[], ...lanes: BoardLane[]): Board => ({ tasks, lanes });
 const upTo = (size: number) => [...Array(size).keys()];
 const chain = (size: number, file: (at: number) => string) =>
   upTo(size).map((at) => task(at ? [at - 1] : [], file(at)));

@@ -2,6 +2,8 @@ import { perList } from '../../src/collections.ts';
 import type { Board, BoardLane } from '../../src/dispatch/board.ts';
 import { nextStep } from '../../src/dispatch/next-step.ts';
 
+const STEP_COST = 10;
+
 export interface Played {
   /** From the launch to the last step's end. */
   time: number;
@@ -13,7 +15,7 @@ export interface Played {
  * left, as caps and skills can make them, they are launched again at the cost of `overhead`.
  */
 export function play(start: Board, overhead: number, timeOf: (task: number, lane: number) => number): Played {
-  const { tasks, stepCost } = start;
+  const { tasks } = start;
   const launch = () => start.lanes.map((lane) => ({ ...lane, room: { ...lane.room }, until: 0 }));
   const steps: Played['steps'] = [];
   let lanes = launch();
@@ -31,7 +33,7 @@ export function play(start: Board, overhead: number, timeOf: (task: number, lane
     const hand = answer.tasks.map((task) => left[task]!);
     lane.state = 'working';
     lane.hand = hand;
-    lane.until = hand.reduce((time, task) => time + timeOf(task, at), now + stepCost);
+    lane.until = hand.reduce((time, task) => time + timeOf(task, at), now + STEP_COST);
     lane.room.tasks -= hand.length;
     for (const task of hand) lane.room.tokens -= tasks[task]!.tokens;
     steps.push({ lane: at, tasks: hand, start: now, end: lane.until });
