@@ -113,7 +113,10 @@ async function solveAndWrite(
     root: feature.root,
     folder,
     schedule: stored,
-    view: pageViewOf(call, { feature, planPath: planPathOf(folder), schedule: stored }),
+    // Only the page needs this, and it reads tasks.md again.
+    get view() {
+      return pageViewOf(call, { feature, planPath: planPathOf(folder), schedule: stored });
+    },
     json: true,
     images: call.switches.has('images'),
     html: call.switches.has('html'),
