@@ -1,7 +1,7 @@
 import { perList } from '../collections.ts';
-import { sum } from '../solve/numbers.ts';
+import { rounded, sum } from '../solve/numbers.ts';
 import { type Random, seededRandom } from '../solve/random.ts';
-import { effortsOf, type PlacedLane } from './lanes.ts';
+import { effortsOf, type PlacedLane, tasksOf } from './lanes.ts';
 import type { Workload } from './workload.ts';
 
 /** How far real tasks are from their estimates: the deviation of the logarithm. */
@@ -11,17 +11,17 @@ const RUNS = 25;
 
 /** The median speed-up against one agent of speed 1, over seeded runs of the plan in which every estimate is off. */
 export function expectedSpeedup(workload: Workload, rounds: PlacedLane[][]): number {
-  const { settings, estimates } = workload;
-  const planned = rounds.flat().flatMap((lane) => lane.tasks);
+  const { settings } = workload;
+  const planned = tasksOf(rounds.flat());
   if (planned.length === 0) return 1;
-  const alone = effortsOf([], estimates, settings.token_unit);
+  const alone = effortsOf(workload, []);
   const random = seededRandom(1);
   const speedups = Array.from({ length: RUNS }, () => {
     const takes = alone.map((effort) => effort * noise(random));
     const time = sum(rounds.map((lanes) => settings.round_overhead + lengthOf(workload, lanes, takes)));
     return (settings.round_overhead + sum(planned.map((task) => takes[task]!))) / time;
   });
-  return Number(speedups.sort((a, b) => a - b)[RUNS >> 1]!.toFixed(3));
+  return rounded(speedups.sort((a, b) => a - b)[RUNS >> 1]!, 3);
 }
 
 /** Log-normal with a mean of 1. */

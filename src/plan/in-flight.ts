@@ -1,8 +1,8 @@
 import { type Diagnostic, EXIT, Refusal } from '../diagnostic.ts';
 import { Bits } from '../order/bits.ts';
 import type { AgentSettings } from '../settings/schema.ts';
-import { inSteps, type Terms } from './lane-steps.ts';
-import type { PlacedLane } from './lanes.ts';
+import { inSteps } from './lane-steps.ts';
+import { type PlacedLane, type Terms, tasksOf } from './lanes.ts';
 import { workerNamed } from './team.ts';
 
 export interface InFlight {
@@ -15,7 +15,7 @@ export interface InFlight {
 /** The round in flight, as the new graph sees it. */
 export interface Flight {
   lanes: PlacedLane[];
-  /** The nearest predecessors of each of its tasks that the round keeps. */
+  /** The nearest predecessors of each of its tasks. */
   nearest: number[][];
   /** Whether the plan can still make `task` wait for `need`. */
   keeps(need: number, task: number): boolean;
@@ -30,14 +30,11 @@ export function flightOf({ inFlight = [], handingOver }: InFlight, context: Term
     agent: team.find(({ id }) => id === agent_id) ?? workerNamed(agent_id),
     tasks: ids.flatMap((id) => pending.get(id) ?? []),
   }));
-  const running = new Bits(
-    tasks.length,
-    given.flatMap((lane) => lane.tasks),
-  );
+  const running = new Bits(tasks.length, tasksOf(given));
   if (running.size === 0) return { lanes: [], nearest: [], keeps: () => true, warnings: [] };
   const sequence = order.sequence();
   const outside = new Bits(tasks.length, pending.values()).deleteAll(running);
-  const direct = order.reduce(new Bits(tasks.length, pending.values()));
+  const nearest = order.reduce(new Bits(tasks.length, pending.values()));
   const warnings: Diagnostic[] = [];
   const warn = (task: number, need: number, outcome: string, fix: string) => {
     const message = `${tasks[task]!.id} should wait for ${tasks[need]!.id}, ${outcome}.`;
@@ -48,7 +45,7 @@ export function flightOf({ inFlight = [], handingOver }: InFlight, context: Term
   for (const task of handingOver ? running.members() : []) {
     if (!order.ancestors[task]!.meets(outside)) continue;
     running.delete(task);
-    const need = direct[task]!.find((other) => outside.has(other));
+    const need = nearest[task]!.find((other) => outside.has(other));
     if (need !== undefined)
       warn(task, need, 'so it leaves the round in flight', 'If a subagent has begun it, check its work afterwards.');
   }
@@ -66,9 +63,8 @@ export function flightOf({ inFlight = [], handingOver }: InFlight, context: Term
   const keeps = (need: number, task: number) =>
     handingOver === true || !running.has(task) || tasks[need]!.done || inOrder(need, task);
 
-  const nearest = direct.map((needs, task) => (running.has(task) ? needs.filter((need) => keeps(need, task)) : []));
   for (const task of running.members()) {
-    for (const need of direct[task]!) {
+    for (const need of nearest[task]!) {
       if (!keeps(need, task)) warn(task, need, 'but is already in flight', 'Check its work afterwards.');
       else if (!settings.handovers && !inOrder(need, task)) throw new Refusal(NOT_PLAIN, EXIT.blocked);
     }

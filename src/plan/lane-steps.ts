@@ -1,17 +1,6 @@
 import { Bits } from '../order/bits.ts';
-import type { Graph } from '../order/graph.ts';
-import type { Settings } from '../settings/schema.ts';
-import { sum } from '../solve/numbers.ts';
 import type { Step } from '../solve/problem.ts';
-import { type Estimate, unitsFor } from './effort.ts';
-import type { PlacedLane } from './lanes.ts';
-
-/** What the order and the times of a lane's tasks follow from. */
-export interface Terms {
-  graph: Graph;
-  estimates: Estimate[];
-  settings: Settings;
-}
+import { type PlacedLane, type Terms, tasksOf, timeOf } from './lanes.ts';
 
 /** A lane that may have work besides its tasks, in time units: the walk-through. */
 export type SharedLane = PlacedLane & { extra?: number };
@@ -20,9 +9,10 @@ export type SharedLane = PlacedLane & { extra?: number };
  * Plays a round as the loop runs it: an idle lane is given every task of its own that waits for no other lane. With
  * interfaces, installs and generators come first in a step, and the tasks that the checks meet come after everything.
  */
-export function inSteps({ graph, estimates, settings }: Terms, lanes: SharedLane[]): PlacedLane[] {
+export function inSteps(terms: Terms, lanes: SharedLane[]): PlacedLane[] {
+  const { graph, settings } = terms;
   const { tasks, order, metByChecks } = graph;
-  const members = lanes.flatMap((lane) => lane.tasks);
+  const members = tasksOf(lanes);
   const agreed = settings.ordering === 'interfaces';
   const first = new Bits(tasks.length);
   for (const task of members) if (agreed && tasks[task]!.installs) first.add(task).addAll(order.ancestors[task]!);
@@ -40,8 +30,6 @@ export function inSteps({ graph, estimates, settings }: Terms, lanes: SharedLane
     const left = [...inTurn].filter((task) => !metByChecks.has(task));
     return { ...lane, own, left, steps: [] as Step[] };
   });
-  const load = ({ agent }: PlacedLane, some: number[]) =>
-    sum(some.map((task) => unitsFor(estimates[task]!.tokens, settings.token_unit, agent.speed_factor)));
 
   let now = 0;
   for (;;) {
@@ -53,7 +41,7 @@ export function inSteps({ graph, estimates, settings }: Terms, lanes: SharedLane
       // With interfaces, the round's fixed cost includes the steps that start with it.
       const handover = agreed && now === 0 ? 0 : settings.handover_cost;
       const cost = handover + (lane.steps.length === 0 ? (lane.extra ?? 0) : 0);
-      lane.steps.push({ tasks: [...ready], start: now, end: now + cost + load(lane, [...ready]) });
+      lane.steps.push({ tasks: [...ready], start: now, end: now + cost + timeOf(terms, [...ready], lane.agent) });
     }
     const running = playing.flatMap(({ steps }) => steps.slice(-1)).filter(({ end }) => end > now);
     if (running.length === 0) break;
@@ -62,7 +50,7 @@ export function inSteps({ graph, estimates, settings }: Terms, lanes: SharedLane
   }
   return playing.map((lane) => {
     const checks = lane.tasks.filter((task) => metByChecks.has(task));
-    if (checks.length > 0) lane.steps.push({ tasks: checks, start: now, end: now + load(lane, checks) });
-    return { agent: lane.agent, tasks: lane.steps.flatMap((step) => step.tasks), steps: lane.steps };
+    if (checks.length > 0) lane.steps.push({ tasks: checks, start: now, end: now + timeOf(terms, checks, lane.agent) });
+    return { agent: lane.agent, tasks: tasksOf(lane.steps), steps: lane.steps };
   });
 }

@@ -1,7 +1,7 @@
 import { sum } from '../solve/numbers.ts';
 import type { Problem, Solution } from '../solve/problem.ts';
 import { expectedSpeedup } from './forecast.ts';
-import { durationOf, effortsOf, type PlacedLane } from './lanes.ts';
+import { durationOf, type PlacedLane, tasksOf, timeOf } from './lanes.ts';
 import { partsOf } from './parts.ts';
 import { WORTHWHILE } from './schedule.ts';
 import { canDo } from './team.ts';
@@ -13,6 +13,8 @@ export type Solver = (problem: Problem, share: number) => Solution | Promise<Sol
 /** The rounds of a plan, the one in flight first. */
 export interface Layout extends Omit<Solution, 'rounds'> {
   rounds: PlacedLane[][];
+  /** The time that one agent of speed 1 takes alone. */
+  sequential: number;
   /** The speed-up when estimates are off. */
   expected: number;
   /** If one agent was chosen over the team: the speed-up that the team was expected to give. */
@@ -48,7 +50,7 @@ export async function layOut(workload: Workload, solver: Solver): Promise<Layout
 }
 
 async function solveParts(workload: Workload, solver: Solver): Promise<Layout> {
-  const { settings, team, estimates, open, flight } = workload;
+  const { settings, team, open, flight } = workload;
   const parts = partsOf(workload);
   const problems = problemsOf(workload, parts);
   const solutions: Solution[] = [];
@@ -67,24 +69,20 @@ async function solveParts(workload: Workload, solver: Solver): Promise<Layout> {
   const running = flight.lanes.length > 0 ? [flight.lanes] : [];
   const rounds = [...running, ...solved];
   // A round in flight is fixed, so it adds the same to the plan and to its bound.
-  const efforts = effortsOf(running, estimates, settings.token_unit);
-  const fixed = sum(running.map((lanes) => durationOf(lanes, efforts) + settings.round_overhead));
-  const objectives = solutions.flatMap((solution) => solution.objective ?? []);
+  const fixed = sum(running.map((lanes) => durationOf(workload, lanes) + settings.round_overhead));
   return {
     rounds,
     time: fixed + sum(solutions.map((solution) => solution.time)),
     lowerBound: fixed + sum(solutions.map((solution) => solution.lowerBound)),
-    objective:
-      objectives.length > 0
-        ? {
-            value: sum(objectives.map(({ value }) => value)),
-            lowerBound: sum(objectives.map(({ lowerBound }) => lowerBound)),
-          }
-        : undefined,
+    objective: totalOf(solutions.flatMap((solution) => solution.objective ?? [])),
+    sequential: rounds.length > 0 ? settings.round_overhead + timeOf(workload, tasksOf(rounds.flat())) : 0,
     expected: expectedSpeedup(workload, rounds),
     log: solutions.flatMap(({ log }, at) => (parts.length > 1 ? [`Part ${at + 1} of ${parts.length}:`, ...log] : log)),
     warnings: oneOfEach(solutions.flatMap((solution) => solution.warnings)),
   };
 }
+
+const totalOf = (parts: NonNullable<Solution['objective']>[]) =>
+  parts[0] && { value: sum(parts.map((part) => part.value)), lowerBound: sum(parts.map((part) => part.lowerBound)) };
 
 const oneOfEach = (warnings: Solution['warnings']) => [...new Map(warnings.map((one) => [one.code, one])).values()];

@@ -6,7 +6,7 @@ import { sum } from '../solve/numbers.ts';
 import type { SolveOptions } from '../solve/problem.ts';
 import { solve } from '../solve/solve.ts';
 import { orderHash, shapingOf } from './fingerprint.ts';
-import { effortsOf } from './lanes.ts';
+import { effortsOf, tasksOf } from './lanes.ts';
 import { layOut, type Solver } from './layout.ts';
 import { plannedTasks } from './planned-tasks.ts';
 import { roundsOf, storyEnds } from './rounds.ts';
@@ -45,12 +45,8 @@ export async function makePlan(request: PlanRequest): Promise<{ schedule: Schedu
   const named = flags.only === undefined ? undefined : namedBy(flags.only, list);
   const inputs = { ...request, named };
   const workload = workloadOf(inputs);
-  const { graph, estimates, team, open, flight } = workload;
-  requireTakers(
-    open.map((task) => ({ task: graph.tasks[task]!, estimate: estimates[task]! })),
-    team,
-    list.file,
-  );
+  const { graph, team, open, flight } = workload;
+  requireTakers(workload, list.file);
 
   const limit = settings.solver.time_limit;
   const solver: Solver = (problem, share) => solve(problem, { timeLimit: limit && limit * share, onProgress });
@@ -59,24 +55,18 @@ export async function makePlan(request: PlanRequest): Promise<{ schedule: Schedu
   const shared =
     settings.ordering === 'interfaces' ? await shareOut(workload, !!walkthrough && !isMade(walkthrough)) : undefined;
   const layout = shared?.layout ?? (await layOut(workload, solver));
-  const clock = shared?.settings ?? settings;
-  const efforts = effortsOf(layout.rounds, estimates, settings.token_unit);
+  const efforts = effortsOf(workload, layout.rounds);
   const { tasks, edges } = plannedTasks(workload, efforts);
-  const rounds = roundsOf(layout.rounds, tasks, request.firstRound ?? 1);
+  const rounds = roundsOf(workload, layout.rounds, tasks, request.firstRound ?? 1);
   const idsOf = (some: number[]) => some.map((task) => tasks[task]!.id);
-  const planned = layout.rounds.flatMap((lanes) => lanes.flatMap((lane) => lane.tasks)).sort((a, b) => a - b);
-  const wanted = new Set([...(named ?? []), ...flight.lanes.flatMap((lane) => lane.tasks)]);
+  const planned = tasksOf(layout.rounds.flat()).sort((a, b) => a - b);
+  const wanted = new Set([...(named ?? []), ...tasksOf(flight.lanes)]);
   const critical = criticalPath(open, workload.nearest, (task) => efforts[task]!).path;
   const agents = agentsOf(team, rounds, tasks);
   const stats = {
-    ...statsOf(
-      clock,
-      layout,
-      planned.map((task) => tasks[task]!),
-      agents,
-    ),
+    ...statsOf(shared?.settings ?? settings, layout, agents),
     critical_path_effort: sum(critical.map((task) => efforts[task]!)),
-    ...(shared?.stats ?? (await otherTeams(workload, layout))),
+    ...(shared ? { one_more_worker_makespan: null } : await otherTeams(workload, layout)),
   };
   const schedule: Schedule = {
     format: settings.ordering === 'interfaces' ? 3 : settings.handovers ? 2 : 1,
@@ -108,13 +98,7 @@ export async function makePlan(request: PlanRequest): Promise<{ schedule: Schedu
     stories: storyEnds(workload, { tasks, rounds, stats }),
     critical_path: idsOf(critical),
     agents,
-    review: shared
-      ? {
-          reviewed: planned.filter((task) => review.entries.get(task)?.after).length,
-          pending: planned.length,
-          unreviewed_makespan: null,
-        }
-      : await reviewFigures(inputs, workload, layout, solver),
+    review: await reviewFigures(inputs, layout, solver),
     stats,
     warnings: [
       ...(settings.ordering === 'loose' ? [LOOSE] : []),

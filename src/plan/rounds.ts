@@ -5,12 +5,16 @@ import { timeline } from './timeline.ts';
 import type { Workload } from './workload.ts';
 
 /** The rounds as the plan stores them. */
-export function roundsOf(placed: PlacedLane[][], tasks: PlannedTask[], firstRound: number): Round[] {
-  const efforts = tasks.map((task) => task.effort);
+export function roundsOf(
+  workload: Workload,
+  placed: PlacedLane[][],
+  tasks: PlannedTask[],
+  firstRound: number,
+): Round[] {
   const idsOf = (some: number[]) => some.map((task) => tasks[task]!.id);
   return placed.map((lanes, at) => ({
     round: firstRound + at,
-    duration: durationOf(lanes, efforts),
+    duration: durationOf(workload, lanes),
     lanes: lanes.map((lane) => {
       const unawaited = new Set(idsOf(lanes.flatMap((other) => (other === lane ? [] : other.tasks))));
       const seen = new Set<string[]>();
@@ -18,11 +22,10 @@ export function roundsOf(placed: PlacedLane[][], tasks: PlannedTask[], firstRoun
         tasks[task]!.waits_for.flatMap(({ tasks: needs }) =>
           !seen.has(needs) && seen.add(needs) ? needs.filter((id) => unawaited.delete(id)) : [],
         );
-      const steps = lane.steps?.map(({ tasks: own, start, end }) => ({
-        tasks: idsOf(own),
-        start,
-        end,
-        waits_for: own.flatMap(awaitedBy),
+      const steps = lane.steps?.map((step) => ({
+        ...step,
+        tasks: idsOf(step.tasks),
+        waits_for: step.tasks.flatMap(awaitedBy),
       }));
       return { agent_id: lane.agent.id, tasks: idsOf(lane.tasks), ...(steps && { steps }) };
     }),

@@ -2,12 +2,12 @@
 import { Bits } from '../order/bits.ts';
 import { followWriting } from '../order/interfaces.ts';
 import type { AgentSettings } from '../settings/schema.ts';
-import { sum } from '../solve/numbers.ts';
+import { rounded, sum } from '../solve/numbers.ts';
 import { type Sharing, share } from '../solve/sharing.ts';
 import { unitsFor } from './effort.ts';
 import { groupings } from './lane-groups.ts';
 import { inSteps, type SharedLane } from './lane-steps.ts';
-import { durationOf, type PlacedLane } from './lanes.ts';
+import { durationOf, type PlacedLane, tasksOf, timeOf } from './lanes.ts';
 import { partsOf } from './parts.ts';
 import { budgetOf, canDo } from './team.ts';
 import { onTeamClock, SLOWEST_LANE, SOLO_SECONDS, TOKENS_PER_LINE, unitsOf, WALKTHROUGH_LINES } from './team-clock.ts';
@@ -21,12 +21,12 @@ interface Bundle {
 
 /** `walkthrough` says that one is still to be written. The result has the settings that the plan's times assume. */
 export async function shareOut(workload: Workload, walkthrough: boolean) {
-  const { graph, flight, estimates } = workload;
+  const { graph, flight } = workload;
   const rounds: PlacedLane[][] = [];
   const sharings: Sharing[] = [];
   let writer: AgentSettings | undefined;
   if (flight.lanes.length > 0) {
-    followWriting(graph.tasks, graph.order, flight.lanes.flatMap((lane) => lane.tasks).sort(ascending));
+    followWriting(graph.tasks, graph.order, tasksOf(flight.lanes).sort(ascending));
     rounds.push(inSteps(workload, flight.lanes));
   }
   const parts = partsOf(workload);
@@ -38,7 +38,7 @@ export async function shareOut(workload: Workload, walkthrough: boolean) {
       writer ??= lanes.find((lane) => lane.extra)?.agent;
       rounds.push(inSteps(workload, lanes));
       if (sharing) sharings.push(sharing);
-      const placed = new Set(lanes.flatMap((lane) => lane.tasks));
+      const placed = new Set(tasksOf(lanes));
       left = left.filter((task) => !placed.has(task));
     }
   }
@@ -49,19 +49,10 @@ export async function shareOut(workload: Workload, walkthrough: boolean) {
   const isTeam = rounds.some((lanes) => lanes.length > 1);
   const settings = isTeam ? workload.settings : onTeamClock(workload.settings, SOLO_SECONDS);
   const fixed = rounds.length * settings.round_overhead;
-  const writing = sum(rounds.map((lanes) => durationOf(lanes, [])));
-  const efforts = rounds
-    .flat()
-    .flatMap((lane) => lane.tasks.map((task) => unitsFor(estimates[task]!.tokens, settings.token_unit)));
-  const alone = rounds.length > 0 ? unitsOf(SOLO_SECONDS, settings) + sum(efforts) : 0;
-  const ratio = (time: number) => (time > 0 ? Number((alone / time).toFixed(3)) : 1);
+  const writing = sum(rounds.map((lanes) => durationOf(workload, lanes)));
+  const sequential = rounds.length > 0 ? unitsOf(SOLO_SECONDS, settings) + timeOf(workload, tasksOf(rounds.flat())) : 0;
   return {
     settings,
-    stats: {
-      sequential_duration: alone,
-      speedup: ratio(fixed + writing),
-      one_more_worker_makespan: null,
-    },
     writer: walkthrough ? writer : undefined,
     layout: {
       rounds,
@@ -71,7 +62,8 @@ export async function shareOut(workload: Workload, walkthrough: boolean) {
         value: sum(sharings.map((sharing) => sharing.value)),
         lowerBound: sum(sharings.map((sharing) => sharing.bound)),
       },
-      expected: ratio(fixed + writing * (isTeam ? SLOWEST_LANE : 1)),
+      sequential,
+      expected: rounds.length > 0 ? rounded(sequential / (fixed + writing * (isTeam ? SLOWEST_LANE : 1)), 3) : 1,
       log: sharings.flatMap((sharing) => sharing.log),
       warnings: sharings.flatMap((sharing) => sharing.warnings).slice(0, 1),
     },
@@ -82,7 +74,7 @@ const ascending = (a: number, b: number) => a - b;
 
 /** One round, with as many of the `open` tasks as the caps allow. */
 async function shareRound(workload: Workload, open: number[], extra: number) {
-  const { graph, team, settings, estimates } = workload;
+  const { graph, team, settings } = workload;
   const { tasks, order, metByChecks } = graph;
   const work = open.filter((task) => !metByChecks.has(task)).sort(ascending);
   const followers = new Set(followWriting(tasks, order, work));
@@ -105,11 +97,7 @@ async function shareRound(workload: Workload, open: number[], extra: number) {
       groups.map((own) => ({ tasks: own, extra: own === smallest ? extra : 0 })),
     );
     const lanes = lanesOf(workload, draft.bundles, draft.laneOf).filter((lane) => lane.tasks.length > 0);
-    return {
-      ...draft,
-      size: sum(lanes.map((lane) => lane.tasks.length)),
-      time: durationOf(inSteps(workload, lanes), []),
-    };
+    return { ...draft, size: tasksOf(lanes).length, time: durationOf(workload, inSteps(workload, lanes)) };
   });
   const { bundles, laneOf } = drafts.sort((a, b) => b.size - a.size || a.time - b.time)[0]!;
   const groups = bundles.map((bundle) => ({
@@ -126,16 +114,9 @@ async function shareRound(workload: Workload, open: number[], extra: number) {
   // The tasks that follow the writing go to one lane where they fit, so that the other lanes need not be woken for them.
   const load = (lane: SharedLane) => tokensOf(workload, lane.tasks) || Number.MAX_SAFE_INTEGER;
   const takers = lanes.toSorted((a, b) => load(a) - load(b));
-  const unplaced = new Bits(tasks.length, work).deleteAll(
-    new Bits(
-      tasks.length,
-      lanes.flatMap((lane) => lane.tasks),
-    ),
-  );
+  const unplaced = new Bits(tasks.length, work).deleteAll(new Bits(tasks.length, tasksOf(lanes)));
   for (const task of sequence.filter((each) => !early.has(each))) {
-    const taker = takers.find(
-      (lane) => canDo(lane.agent, estimates[task]!) && fits(workload, lane.agent, [...lane.tasks, task]),
-    );
+    const taker = takers.find((lane) => fits(workload, lane.agent, [...lane.tasks, task]));
     if (!taker || order.ancestors[task]!.meets(unplaced)) continue;
     taker.tasks.push(task);
     unplaced.delete(task);
@@ -183,17 +164,13 @@ const lanesOf = (workload: Workload, bundles: Bundle[], laneOf: number[]): Share
   workload.team.map((agent, lane) => {
     const own = bundles.filter((_, at) => laneOf[at] === lane);
     const extra = timeOn(workload, agent, { tasks: [], extra: sum(own.map((bundle) => bundle.extra)) });
-    return { agent, tasks: own.flatMap((bundle) => bundle.tasks), extra };
+    return { agent, tasks: tasksOf(own), extra };
   });
 
 const tokensOf = ({ estimates }: Workload, tasks: number[]) => sum(tasks.map((task) => estimates[task]!.tokens));
 
-const timeOn = ({ estimates, settings }: Workload, agent: AgentSettings, { tasks, extra }: Bundle) =>
-  sum(
-    [...tasks.map((task) => estimates[task]!.tokens), ...(extra > 0 ? [extra] : [])].map((tokens) =>
-      unitsFor(tokens, settings.token_unit, agent.speed_factor),
-    ),
-  );
+const timeOn = (workload: Workload, agent: AgentSettings, { tasks, extra }: Bundle) =>
+  timeOf(workload, tasks, agent) + (extra > 0 ? unitsFor(extra, workload.settings.token_unit, agent.speed_factor) : 0);
 
 /** Whether one launch of the agent can take these tasks. */
 const fits = (workload: Workload, agent: AgentSettings, tasks: number[]) =>

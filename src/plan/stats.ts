@@ -1,6 +1,5 @@
 import type { AgentSettings, Settings } from '../settings/schema.ts';
 import { rounded, sum } from '../solve/numbers.ts';
-import { unitsFor } from './effort.ts';
 import type { Layout } from './layout.ts';
 import type { PlannedTask, Round, Schedule } from './schedule.ts';
 import { budgetOf } from './team.ts';
@@ -29,19 +28,15 @@ export function agentsOf(team: AgentSettings[], rounds: Round[], tasks: PlannedT
   });
 }
 
-/** The figures that follow from the layout alone. `planned` are the tasks in its rounds. */
-export function statsOf(settings: Settings, layout: Layout, planned: PlannedTask[], agents: Schedule['agents']) {
-  const { time, lowerBound, objective, declined } = layout;
-  const overhead = settings.round_overhead;
-  // One agent alone is taken to be of speed 1.
-  const sequential =
-    planned.length > 0 ? sum(planned.map((task) => unitsFor(task.tokens, settings.token_unit))) + overhead : 0;
+/** The figures that follow from the layout and the agents' loads. */
+export function statsOf(settings: Settings, layout: Layout, agents: Schedule['agents']) {
+  const { time, lowerBound, objective, sequential, declined } = layout;
   const [value, bound] = objective ? [objective.value, objective.lowerBound] : [time, lowerBound];
   return {
     sequential_duration: sequential,
     barrier_makespan: time,
     lower_bound: lowerBound,
-    round_overhead: overhead,
+    round_overhead: settings.round_overhead,
     ...(settings.handovers && { handover_cost: settings.handover_cost }),
     speedup: time > 0 ? rounded(sequential / time, 3) : 1,
     expected_speedup: layout.expected,
@@ -49,7 +44,7 @@ export function statsOf(settings: Settings, layout: Layout, planned: PlannedTask
     // Rounded up, so that only a proof gives 0.
     gap: value === bound ? 0 : Math.max(1, Math.ceil((value / Math.max(bound, 1) - 1) * 10_000)) / 10_000,
     launches: layout.rounds.flat().length,
-    total_effort: sum(planned.map((task) => task.effort)),
+    total_effort: sum(agents.map((agent) => agent.load)),
     estimated_cost: settings.agents.some((agent) => agent.price_per_1k_tokens > 0)
       ? rounded(sum(agents.map((agent) => agent.cost)), 6)
       : null,

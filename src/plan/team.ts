@@ -1,8 +1,8 @@
 import { type Diagnostic, EXIT, Refusal } from '../diagnostic.ts';
-import type { Task } from '../read/task-list.ts';
 import { type AgentSettings, HANDOVER_CAP, type Settings } from '../settings/schema.ts';
 import type { Agent, Objective } from '../solve/problem.ts';
 import { type Estimate, unitsFor } from './effort.ts';
+import type { Terms } from './lanes.ts';
 
 /** The portfolio, or else identical workers, which are a portfolio too. */
 export function teamOf({ agents, workers, max_tasks_per_worker, handovers, ordering }: Settings): AgentSettings[] {
@@ -52,8 +52,13 @@ export function objectiveOf({ solver }: Settings): Objective {
 }
 
 /** Refuses with exit code 1 if some task fits no agent. Caps alone never do that: they only add launches. */
-export function requireTakers(work: { task: Task; estimate: Estimate }[], team: AgentSettings[], file: string): void {
-  const problems = work.flatMap(({ task: { id, line }, estimate: { skill, tokens } }): Diagnostic[] => {
+export function requireTakers(
+  { graph, estimates, team, open }: Terms & { team: AgentSettings[]; open: number[] },
+  file: string,
+): void {
+  const problems = open.flatMap((task): Diagnostic[] => {
+    const { id, line } = graph.tasks[task]!;
+    const { skill, tokens } = estimates[task]!;
     const skilled = team.filter((agent) => hasSkill(agent, skill));
     if (skilled.some((agent) => tokens <= budgetOf(agent))) return [];
     const [message, fix] =

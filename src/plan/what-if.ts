@@ -1,6 +1,7 @@
 import { noReview, type Review } from '../review/review.ts';
 import { MAX_WORKERS } from '../settings/schema.ts';
 import { quickSolve } from '../solve/solve.ts';
+import { tasksOf } from './lanes.ts';
 import { type Layout, layOut, type Solver } from './layout.ts';
 import type { Schedule } from './schedule.ts';
 import { canDo, teamOf } from './team.ts';
@@ -30,13 +31,15 @@ export async function otherTeams(workload: Workload, now: Layout) {
 /** What the review gained, or would. `unreviewed` is what is left of it under `--no-review`. */
 export async function reviewFigures(
   inputs: Inputs & { unreviewed?: () => Review },
-  { graph, open, flight }: Workload,
   now: Layout,
   solver: Solver,
 ): Promise<Schedule['review']> {
   const { review, settings, unreviewed = noReview } = inputs;
-  const pending = [...flight.lanes.flatMap((lane) => lane.tasks), ...open].filter((task) => !graph.tasks[task]!.done);
-  const reviewed = pending.filter((task) => review.entries.get(task)?.needs !== undefined).length;
+  const pending = tasksOf(now.rounds.flat());
+  const agreed = settings.ordering === 'interfaces';
+  const reviewed = pending.filter(
+    (task) => review.entries.get(task)?.[agreed ? 'after' : 'needs'] !== undefined,
+  ).length;
   const figures: Schedule['review'] = { reviewed, pending: pending.length, unreviewed_makespan: null };
   const variant = async (changes: Partial<Inputs>, plan: (workload: Workload) => Promise<Layout>) => {
     const other = workloadOf({ ...inputs, ...changes });
@@ -44,7 +47,7 @@ export async function reviewFigures(
     const feasible = other.open.every((task) => other.team.some((agent) => canDo(agent, other.estimates[task]!)));
     return feasible ? plan(other) : undefined;
   };
-  if (reviewed > 0) {
+  if (reviewed > 0 && !agreed) {
     // `--no-review` keeps what people wrote, so it may change nothing.
     const stored = [...review.entries.values()].some((entry) => entry.stamped);
     const without = !stored ? now : await variant({ review: unreviewed() }, (other) => layOut(other, solver));
