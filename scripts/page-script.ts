@@ -12,6 +12,7 @@ async function moduleOf(entry: string): Promise<string> {
   const { outputFiles } = await build({
     entryPoints: [entry],
     bundle: true,
+    loader: { '.html': 'text' },
     minify: true,
     format: 'iife',
     target: ['chrome111', 'firefox115', 'safari16.4'],

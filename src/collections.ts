@@ -8,6 +8,16 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
+/** Cuts a list between every two neighbours that do not belong together. */
+export function runsOf<Item>(items: Item[], together: (before: Item, item: Item) => boolean): Item[][] {
+  const starts = [...items.keys()].filter((at) => at === 0 || !together(items[at - 1]!, items[at]!));
+  return starts.map((start, at) => items.slice(start, starts[at + 1]));
+}
+
+/** Ascending numbers as the ends of their unbroken runs. */
+export const rangesOf = (numbers: number[]) =>
+  runsOf(numbers, (before, number) => number === before + 1).map((run): [number, number] => [run[0]!, run.at(-1)!]);
+
 /** Computes once for each key, and gives the same object back after that. */
 export function cached<Input, Result>(compute: (input: Input) => Result, keyOf = (input: Input): unknown => input) {
   const known = new Map<unknown, Result>();

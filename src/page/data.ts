@@ -26,7 +26,7 @@ export type Live = RunView & { plan: string };
 export interface TaskDetail extends Pick<PlannedTask, 'id' | 'description' | 'details' | 'file_paths' | 'done'> {
   /** The subagent that the plan gives it to, if any. */
   agent?: string;
-  facts: [label: string, value: string][];
+  facts: { label: string; value: string }[];
   reasons: (Omit<Wait, 'tasks'> & { tasks: Range[] })[];
   /** The tasks that it waits for directly. */
   after: Range[];

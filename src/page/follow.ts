@@ -2,7 +2,7 @@
 import type { Live } from './data.ts';
 import { one } from './dom.ts';
 import { showRun } from './run.ts';
-import { cardOf, select, selectedCard } from './selection.ts';
+import { place, select } from './selection.ts';
 import { page } from './tasks.ts';
 
 const POLL_MS = 2000;
@@ -45,15 +45,13 @@ export function follow(): void {
 
 /** A new plan needs a new page. The reader's place crosses over in the history entry. */
 function reloadInPlace(): void {
-  const card = selectedCard();
-  history.replaceState({ id: card?.dataset.task, section: card?.closest('section')?.id, top: scrollY }, '');
+  history.replaceState({ ...place(), top: scrollY }, '');
   location.reload();
 }
 
 function takePlace(): void {
   if (!history.state) return;
-  select(cardOf(history.state.id, history.state.section));
-  selectedCard()?.focus();
+  select(history.state.id, history.state.section)?.focus();
   scrollTo(0, history.state.top);
   history.replaceState(null, '');
 }

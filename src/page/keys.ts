@@ -3,7 +3,7 @@ import { all, taskAt } from './dom.ts';
 import { closePanel } from './selection.ts';
 
 /** A section is one stop for the Tab key, however many tasks it has. */
-export function makeTabStop(button: HTMLElement | undefined): void {
+export function makeTabStop(button: HTMLElement | null | undefined): void {
   const group = button?.closest('[data-group]');
   if (!button || !group) return;
   for (const other of all('[data-task]:not([tabindex="-1"])', group)) other.tabIndex = -1;
@@ -12,7 +12,7 @@ export function makeTabStop(button: HTMLElement | undefined): void {
 
 export function onKey(event: KeyboardEvent): void {
   if (event.key === 'Escape') closePanel();
-  const button = taskAt(event.target);
+  const button = taskAt(event);
   const group = button?.closest('[data-group]');
   if (!button || !group || event.altKey || event.ctrlKey || event.metaKey) return;
   const buttons = all('[data-task]', group);

@@ -13,7 +13,7 @@ function start(): void {
   page.tasks = JSON.parse(one('#plan-data').textContent);
   page.byId = new Map(page.tasks.map((task) => [task.id, task]));
   for (const group of all('[data-group]')) makeTabStop(all('[data-task]', group)[0]);
-  addEventListener('focusin', ({ target }) => makeTabStop(taskAt(target)));
+  addEventListener('focusin', (event) => makeTabStop(taskAt(event)));
   addEventListener('click', onClick);
   addEventListener('keydown', onKey);
   showRun();

@@ -2,9 +2,10 @@
 import type { Notice, RunView } from '../plan/run-view.ts';
 import { count } from '../wording.ts';
 import { STATES, type Tone } from './data.ts';
-import { showNeeds } from './details.ts';
-import { all, make, one, prose, setText } from './dom.ts';
-import { chips, page, setTone, showState, standingOf } from './tasks.ts';
+import { all, one, setText } from './dom.ts';
+import { chips, html, prose } from './markup.ts';
+import template from './notice.html?raw';
+import { page, setTone, showStates, standingOf } from './tasks.ts';
 
 const LOOKS: Record<RunView['state'], { word: string; tone: Tone }> = {
   ready: { word: 'Ready', tone: 'quiet' },
@@ -28,11 +29,10 @@ export function showRun(): void {
   showProgress();
   if (JSON.stringify([headline, notices]) !== shown) {
     shown = JSON.stringify([headline, notices]);
-    one('#headline').replaceChildren(...prose(headline));
-    one('#notices').replaceChildren(...notices.map(noticeOf));
+    one('#headline').innerHTML = prose(headline);
+    one('#notices').innerHTML = notices.map(noticeOf).join('');
   }
-  all('[data-task]').forEach(showState);
-  showNeeds();
+  showStates();
 }
 
 function showProgress(): void {
@@ -50,13 +50,8 @@ function showProgress(): void {
   Object.assign(one('progress'), { max: Math.max(counted.length, 1), value: ticked });
 }
 
-function noticeOf({ text, tasks, output, choices }: Notice): HTMLElement {
+function noticeOf({ text, tasks, output, choices }: Notice): string {
   const known = tasks.flatMap((id) => page.byId.get(id) ?? []);
-  // A screen reader announces notices as they come, but should not read out a whole log.
-  const printed = output ? [Object.assign(make('pre', 'output', output), { ariaLive: 'off', tabIndex: 0 })] : [];
-  const commands = choices.flatMap(({ label, command }) => [
-    make('dt', '', ...prose(label)),
-    make('dd', '', make('code', '', command)),
-  ]);
-  return make('li', '', make('p', 'text', ...prose(text)), ...printed, make('dl', '', ...commands), chips(known));
+  const worded = choices.map(({ label, command }) => ({ label: prose(label), command }));
+  return html(template, { prose: prose(text), output, choices: worded, chips: chips(known) });
 }

@@ -1,9 +1,7 @@
 // What the page knows of its tasks, and the elements that show their state.
 import { some } from '../wording.ts';
 import { type Live, type Range, STATES, type TaskDetail, type Tone } from './data.ts';
-import { make, one, setText } from './dom.ts';
-
-const MOST_CHIPS = 24;
+import { all, one, setText } from './dom.ts';
 
 export const page = {
   live: JSON.parse(one('#live-data').textContent) as Live,
@@ -14,10 +12,13 @@ export const page = {
 
 export const tasksIn = (ranges: Range[]) => ranges.flatMap(([first, last]) => page.tasks.slice(first, last + 1));
 export const standingOf = ({ id, done }: TaskDetail) => page.live.tasks[id] ?? { state: done ? 'done' : 'pending' };
-export const isUnwritten = (task: TaskDetail) => !STATES[standingOf(task).state].written;
+const isUnwritten = (task: TaskDetail) => !STATES[standingOf(task).state].written;
 export const setTone = (element: HTMLElement, tone: Tone) => element.style.setProperty('--tone', `var(--${tone})`);
 
-export function showState(element: HTMLElement): void {
+/** Every element with `data-task` shows that task's state, in whichever of the parts below it has. */
+export const showStates = (root?: HTMLElement) => all('[data-task]', root).forEach(showState);
+
+function showState(element: HTMLElement): void {
   const task = page.byId.get(element.dataset.task)!;
   const { state, note, agent_id: agent } = standingOf(task);
   const awaited = state === 'pending' ? tasksIn(task.handovers).filter(isUnwritten) : [];
@@ -28,6 +29,7 @@ export function showState(element: HTMLElement): void {
     names[0] && `Waits for ${some(names, 3)}.`,
   ];
   setText(element.querySelector('.note'), notes.filter(Boolean).join(' '));
+  for (const now of all('.now', element)) setText(now, needsNow(task));
   if (element.dataset.state === state) return;
   element.dataset.state = state;
   setTone(element, STATES[state].tone);
@@ -35,23 +37,10 @@ export function showState(element: HTMLElement): void {
   setText(element.querySelector('.word'), STATES[state].word);
 }
 
-/** Makes an element show the id and the state of a task from now on. */
-export function badge(element: HTMLElement, { id, description }: TaskDetail): HTMLElement {
-  element.prepend(Object.assign(make('span', 'mark'), { ariaHidden: 'true' }), id, ' ', make('span', 'word'));
-  element.dataset.task = id;
-  element.title = description;
-  showState(element);
-  return element;
-}
-
-/** A row of tasks to select, of which a long one shows only the start until asked. */
-export function chips(tasks: TaskDetail[]): HTMLElement {
-  const chip = (task: TaskDetail) => badge(make('button', 'chip'), task);
-  const more = make('button', 'chip', `${tasks.length - MOST_CHIPS} more`);
-  more.onclick = () => {
-    const rest = tasks.slice(MOST_CHIPS).map(chip);
-    more.replaceWith(...rest);
-    rest[0]?.focus();
-  };
-  return make('p', 'chips', ...tasks.slice(0, MOST_CHIPS).map(chip), ...(tasks.length > MOST_CHIPS ? [more] : []));
+/** The reasons for a task's needs come from the plan and stay. This sentence above them follows the run. */
+function needsNow({ after, reasons }: TaskDetail): string {
+  const needs = new Set(tasksIn([...after, ...reasons.flatMap(({ tasks }) => tasks)]));
+  const missing = page.tasks.filter((other) => needs.has(other) && isUnwritten(other)).map(({ id }) => id);
+  if (missing.length > 0) return `Not written yet: ${some(missing, 6)}.`;
+  return needs.size > 0 ? 'All that it needs is written.' : 'It needs no other task.';
 }

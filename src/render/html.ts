@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import Mustache from 'mustache';
 import { parse } from 'valibot';
 import { describe } from '../diagnostic.ts';
-import { codeSpans } from '../page/code-spans.ts';
 import type { Live } from '../page/data.ts';
 import script from '../page/main.ts?bundled';
+import { prose } from '../page/markup.ts';
 import page from '../page/page.html?raw';
 import style from '../page/style.css?bundled';
 import taskButton from '../page/task.html?raw';
@@ -39,9 +39,9 @@ export function renderHtml(schedule: Schedule, run: RunView, earlier = ''): stri
 
 function pageView(schedule: Schedule) {
   const slots = timeline(schedule);
-  const prose = (text: string) => codeSpans(shorten(text, LABEL_LENGTH));
-  // Mustache escapes every value as it fills the page.
-  const { view, taskView } = planView(schedule, slots, { text: String, prose, code: String });
+  const label = (text: string) => prose(shorten(text, LABEL_LENGTH));
+  // Mustache escapes the other values as it fills the page.
+  const { view, taskView } = planView(schedule, slots, { text: String, prose: label, code: String });
   const byId = tasksById(schedule);
   const graph = layOutGraph(schedule, slots);
   const boxes = graph.boxes.map((box) => ({ ...taskView(byId.get(box.id)!), ...box }));

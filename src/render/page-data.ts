@@ -1,5 +1,5 @@
-import { cached } from '../collections.ts';
-import type { Range, TaskDetail } from '../page/data.ts';
+import { cached, rangesOf } from '../collections.ts';
+import type { TaskDetail } from '../page/data.ts';
 import type { Schedule } from '../plan/schedule.ts';
 import type { Slot } from '../plan/timeline.ts';
 import { duration } from './figures.ts';
@@ -8,7 +8,7 @@ export function taskDetails(schedule: Schedule, timeline: Slot[]): TaskDetail[] 
   const position = new Map(schedule.tasks.map(({ id }, index) => [id, index]));
   const slots = new Map(timeline.map((slot) => [slot.task, slot]));
   // Thousands of tasks may share one list.
-  const ranges = cached((ids: string[]) => rangesOf(ids, position));
+  const ranges = cached((ids: string[]) => rangesOf(ids.flatMap((id) => position.get(id) ?? [])));
   const critical = new Set(schedule.critical_path);
   return schedule.tasks.map((task) => {
     const slot = slots.get(task);
@@ -20,14 +20,14 @@ export function taskDetails(schedule: Schedule, timeline: Slot[]): TaskDetail[] 
       task.fails_until.length > 0 && 'a test written before its code',
     ];
     const unplanned = task.done ? '' : 'not in this plan';
-    const facts: TaskDetail['facts'] = [
-      ['Planned', slot ? `round ${slot.round}, ${slot.agent}` : unplanned],
-      ['Estimate', duration(task.effort, schedule)],
-      ['Phase', task.phase],
-      ['Skill', task.skill ?? ''],
-      ['Source', `${schedule.source.tasks_md}:${task.line}`],
-      ['Notes', notes.filter(Boolean).join('; ')],
-    ];
+    const facts = {
+      Planned: slot ? `round ${slot.round}, ${slot.agent}` : unplanned,
+      Estimate: duration(task.effort, schedule),
+      Phase: task.phase,
+      Skill: task.skill,
+      Source: `${schedule.source.tasks_md}:${task.line}`,
+      Notes: notes.filter(Boolean).join('; '),
+    };
     return {
       id: task.id,
       description: task.description,
@@ -35,20 +35,10 @@ export function taskDetails(schedule: Schedule, timeline: Slot[]): TaskDetail[] 
       file_paths: task.file_paths,
       done: task.done,
       agent: slot?.agent,
-      facts: facts.filter(([, value]) => value !== ''),
+      facts: Object.entries(facts).flatMap(([label, value]) => (value ? { label, value } : [])),
       reasons: (task.reasons ?? task.waits_for).map((wait) => ({ ...wait, tasks: ranges(wait.tasks) })),
       after: task.waits_for.flatMap(({ tasks }) => ranges(tasks)),
       handovers: ranges(slot?.handovers.map((other) => other.task.id) ?? []),
     };
   });
-}
-
-function rangesOf(ids: string[], position: Map<string, number>): Range[] {
-  const ranges: Range[] = [];
-  for (const index of ids.flatMap((id) => position.get(id) ?? [])) {
-    const last = ranges.at(-1);
-    if (last?.[1] === index - 1) last[1] = index;
-    else ranges.push([index, index]);
-  }
-  return ranges;
 }

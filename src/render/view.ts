@@ -5,11 +5,7 @@ import { count, some } from '../wording.ts';
 import { agentRows, chainSize, duration, estimateNote, figures } from './figures.ts';
 
 /** How a format takes in users' words: as they are, with their code spans, or as code. */
-export interface Markup {
-  text(text: string): string;
-  prose(text: string): unknown;
-  code(text: string): string;
-}
+type Markup = Record<'text' | 'prose' | 'code', (text: string) => string>;
 
 /** What the templates of schedule.md and schedule.html are filled with. docs/outputs.md describes the names. */
 export function planView(schedule: Schedule, slots: Slot[], { text, prose, code }: Markup) {

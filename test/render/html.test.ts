@@ -137,7 +137,7 @@ describe.skipIf(NO_BROWSER)('schedule.html in a browser', () => {
     schedule.tasks[2]!.reasons = [stated, ...schedule.tasks[2]!.waits_for];
     await open(schedule);
     await page.click('#rounds [data-task=T003]');
-    expect(await texts('.waits p')).toEqual([
+    expect(await texts('.waits :is(p, .chip)')).toEqual([
       'Not written yet: T001, T002.',
       ...['declared: its note (tasks.md:3)', '○T001 to do'],
       ...['list order: listed after them (tasks.md:12)', '○T002 to do'],
@@ -216,8 +216,10 @@ describe.skipIf(NO_BROWSER)('schedule.html in a browser', () => {
     await page.click('#graph [data-task=T031]');
     expect(await texts('#detail p:has(> b)')).toEqual(['list order: listed after them (tasks.md:40)']);
     expect(await page.$$('#highlight path')).toHaveLength(31);
-    await page.click('#detail .waits button:not([data-task])');
-    expect(await page.$$('#detail .waits button')).toHaveLength(30);
+    const shown = () => page.$$eval('.waits .chip', (chips) => chips.filter((chip) => chip.checkVisibility()).length);
+    expect(await shown()).toBe(24);
+    await page.click('.waits summary');
+    expect(await shown()).toBe(30);
     await page.click('#detail [data-task=T030]');
     expect(await place()).toMatchObject({ selected: 'T030', focus: 'detail T030' });
   });
