@@ -1,3 +1,4 @@
+import { runsOf } from '../collections.ts';
 import type { Entry } from './entries.ts';
 import { isPhaseTitle, lineage, type Section } from './sections.ts';
 
@@ -34,14 +35,10 @@ export function phasesOf(entries: Entry[]): Phase[] {
   let level = 0;
   while (paths.every((path) => path.length > level + 1 && path[level] === paths[0]![level])) level++;
   const headings = paths.map((path) => path.find(({ title }) => isPhaseTitle(title)) ?? path[level] ?? path.at(-1));
-
-  const phases: Phase[] = [];
-  for (let start = 0, end = 0; start < entries.length; start = end) {
-    while (end < entries.length && headings[end] === headings[start]) end++;
-    const phase = describePhase(headings[start], entries.slice(start, end));
-    for (let index = start; index < end; index++) phases.push(phase);
-  }
-  return phases;
+  return runsOf([...entries.keys()], (above, at) => headings[above] === headings[at]).flatMap((run) => {
+    const phase = describePhase(headings[run[0]!], entries.slice(run[0], run.at(-1)! + 1));
+    return run.map(() => phase);
+  });
 }
 
 function describePhase(heading: Section | undefined, entries: Entry[]): Phase {

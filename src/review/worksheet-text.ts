@@ -1,72 +1,53 @@
+// What the two worksheets share: the rows of the tasks, and what they say of the code that is there.
 import Mustache from 'mustache';
-import template from '../../templates/review-worksheet.md?raw';
+import { narrowed } from '../order/corrections.ts';
+import type { Task, TaskList } from '../read/task-list.ts';
 import { some } from '../wording.ts';
-import type { Worksheet } from './worksheet.ts';
 
-/** Up to this many tasks, added to a reviewed list, get the short instructions. */
-const FEW = 3;
 const MOST_FILES = 60;
 const LONGEST_DETAILS = 900;
 
+export type Names = { feature: string; tasksPath: string; answerPath: string; accept: string };
+/** Only the worksheet on interfaces gives the last two. */
+type Row = Task & { metByChecks?: boolean; isLoneTest?: boolean };
+
 const isCode = (path: string) => /\.(?!(?:md|txt|json|ya?ml|toml|lock)$)\w+$/.test(path) && !/(?:^|\/)\./.test(path);
-const clipped = (text: string, length: number) => (text.length > length ? `${text.slice(0, length)}…` : text);
+export const clipped = (text: string, length: number) => (text.length > length ? `${text.slice(0, length)}…` : text);
 
-type Row = Pick<
-  Worksheet['tasks'][number],
-  'id' | 'line' | 'phase' | 'description' | 'details' | 'writes' | 'installs' | 'whole_tree' | 'manual' | 'check_only'
-> & { met_by_checks?: boolean; isLoneTest?: boolean };
+/** The files that the tasks name and that are there already. */
+export function existingFiles(tasks: Task[], { repository }: TaskList): string[] {
+  const named = new Set(tasks.flatMap(({ writes, reads }) => [...writes, ...reads]));
+  return [...named].filter((path) => !path.endsWith('/') && repository.has(path));
+}
 
-function rowsOf(task: Row): string[] {
-  const namesNothing =
-    task.writes.length === 0 && !task.check_only && !task.whole_tree && !task.manual && !task.met_by_checks;
+function linesOf(task: Row, above: Row | undefined): string[] {
+  const writes = narrowed(task);
+  const namesNothing = writes.length === 0 && !task.checkOnly && !task.wholeTree && !task.manual;
   const facts = [
-    namesNothing ? 'writes ?' : `writes ${some(task.writes, 30) || 'nothing'}`,
+    namesNothing ? 'writes ?' : `writes ${some(writes, 30) || 'nothing'}`,
     task.installs && 'installs packages',
-    task.whole_tree && 'whole_tree',
+    task.wholeTree && !task.metByChecks && 'whole_tree',
     task.manual && 'manual',
-    task.check_only && 'check_only',
-    task.met_by_checks && 'met_by_checks',
+    task.metByChecks ? 'met_by_checks' : task.checkOnly && 'check_only',
     task.isLoneTest && 'with ?',
   ];
   const details = clipped(task.details.replace(/\s*\n\s*/g, ' '), LONGEST_DETAILS);
   return [
+    ...(task.phase.title === (above?.phase.title ?? '') ? [] : [`== ${clipped(task.phase.title, 80)}`]),
     `${task.id} ${clipped(task.description, 2 * LONGEST_DETAILS)}`,
     ...(details ? [`  ${details}${details.length > LONGEST_DETAILS ? ` (more at line ${task.line})` : ''}`] : []),
     `  > ${facts.filter(Boolean).join('; ')}`,
   ];
 }
 
-export const taskRows = (tasks: Row[]) =>
-  tasks
-    .flatMap((task, at) => [
-      ...(task.phase === (tasks[at - 1]?.phase ?? '') ? [] : [`== ${clipped(task.phase, 80)}`]),
-      ...rowsOf(task),
-    ])
-    .join('\n');
-
-/** What a worksheet says of the code that is there. `existing` are the files that the tasks name. */
-export const codeView = (files: string[] | undefined, existing: string[]) => ({
-  hasCode: files?.some(isCode) ?? true,
-  files: files && files.length <= MOST_FILES ? files.join(' ') : '',
-  existing: some(existing, 40),
-});
-
-export function worksheetText(
-  sheet: Worksheet,
-  files: string[] | undefined,
-  names: { feature: string; tasksPath: string; answerPath: string; accept: string },
-): string {
-  const statements = sheet.statements.map(({ line, text, waits }) => {
-    const made = waits.map(({ tasks, on }) => `${tasks} after ${on}`).join('; ');
-    return `${line}: ${clipped(text.replace(/\s+/g, ' '), 200)}\n  > ${made}`;
-  });
+/** `own` holds the values that only this template has. `files` are the project's. */
+export function filled(template: string, own: object, list: TaskList, rows: Row[], files: string[] | undefined) {
   const view = {
-    ...names,
-    full: sheet.reviewed.length === 0 || sheet.tasks.length > FEW,
-    partial: sheet.reviewed.length > 0,
-    ...codeView(files, sheet.existing),
-    statements: statements.join('\n'),
-    rows: taskRows(sheet.tasks),
+    ...own,
+    hasCode: files?.some(isCode) ?? true,
+    files: files && files.length <= MOST_FILES ? files.join(' ') : '',
+    existing: some(existingFiles(rows, list), 40),
+    rows: rows.flatMap((row, at) => linesOf(row, rows[at - 1])).join('\n'),
   };
   return Mustache.render(template, view, {}, { escape: String }).trimEnd();
 }

@@ -1,18 +1,23 @@
+import template from '../../templates/review-worksheet.md?raw';
+import { groupBy, rangesOf } from '../collections.ts';
 import { Bits } from '../order/bits.ts';
 import { narrowed } from '../order/corrections.ts';
 import { criticalPath } from '../order/critical-path.ts';
 import { buildGraph } from '../order/graph.ts';
 import type { Task, TaskList } from '../read/task-list.ts';
 import { noReview, type Review } from './review.ts';
+import { clipped, existingFiles, filled, type Names } from './worksheet-text.ts';
+
+/** Up to this many tasks, added to a reviewed list, get the short instructions. */
+const FEW = 3;
 
 /** The pending tasks whose needs nobody has named, or not for their present text. */
 export const unreviewed = ({ tasks }: TaskList, review: Review) =>
   tasks.flatMap((task, at) => (task.done || review.entries.get(at)?.needs ? [] : [at]));
 
 type Estimate = (task: Task, given?: number) => number;
-export type Worksheet = ReturnType<typeof worksheetOf>;
 
-/** The facts of a worksheet, for the tasks at the `asked` positions. */
+/** The worksheet on dependencies for the tasks at the `asked` positions, as facts and in words. */
 export function worksheetOf(list: TaskList, review: Review, asked: number[], estimate: Estimate) {
   const { tasks, order } = buildGraph(list, review, 'cautious');
   const open = order.sequence().filter((task) => !tasks[task]!.done);
@@ -24,14 +29,14 @@ export function worksheetOf(list: TaskList, review: Review, asked: number[], est
   const declaring = (from: number, to: number) =>
     firmOrder.causes[to]!.find(({ reason, on }) => reason === 'declared' && on.has(from));
   const isAsked = new Set(asked);
-  const named = new Set(asked.flatMap((task) => [...tasks[task]!.writes, ...tasks[task]!.reads]));
+  const rows = asked.map((task) => tasks[task]!);
   // An edge of the critical path costs as much of that path as could overlap if only the fixed edges held there.
   const { path, endOf } = criticalPath(open, nearest, effortOf);
   const costly = path.slice(1).map((to, at) => {
     const start = endOf([path[at]!]);
     return { from: path[at]!, to, cost: Math.min(start - endOf(fixed[to]!), endOf(open) - start) };
   });
-  return {
+  const sheet = {
     tasks: asked.map((task) => ({
       id: idOf(task),
       line: tasks[task]!.line,
@@ -50,7 +55,7 @@ export function worksheetOf(list: TaskList, review: Review, asked: number[], est
       assumed: nearest[task]!.filter((other) => !firmOrder.precedes(other, task)).map(idOf),
     })),
     statements: statementsOf(list, review, isAsked),
-    existing: [...named].filter((path) => !path.endsWith('/') && list.repository.has(path)),
+    existing: existingFiles(rows, list),
     costly: costly
       .filter(({ to, cost }) => cost > 0 && isAsked.has(to) && !tasks[to]!.wholeTree)
       .sort((a, b) => b.cost - a.cost || a.to - b.to)
@@ -63,28 +68,31 @@ export function worksheetOf(list: TaskList, review: Review, asked: number[], est
       })),
     reviewed: open.filter((task) => !isAsked.has(task)).map(idOf),
   };
+  const statements = sheet.statements.map(({ line, text, waits }) => {
+    const made = waits.map(({ tasks, on }) => `${tasks} after ${on}`).join('; ');
+    return `${line}: ${clipped(text.replace(/\s+/g, ' '), 200)}\n  > ${made}`;
+  });
+  const partial = sheet.reviewed.length > 0;
+  const own = { partial, full: !partial || asked.length > FEW, statements: statements.join('\n') };
+  const textOf = (files: string[] | undefined, names: Names) =>
+    filled(template, { ...names, ...own }, list, rows, files);
+  return { sheet, textOf };
 }
 
 /** What was read from prose about the asked tasks, by line, with the waits that it made. */
 function statementsOf({ tasks, declarations }: TaskList, { dismissed }: Review, asked: Set<number>) {
-  const byLine = new Map<number, { line: number; text: string; waits: { tasks: string; on: string }[] }>();
   const pending = (side: number[]) => side.filter((task) => !tasks[task]!.done);
-  for (const { before, after, line, prose } of declarations) {
-    const [first, second] = [pending(before), pending(after)];
-    if (!prose || dismissed.includes(prose) || first.length === 0 || !second.some((task) => asked.has(task))) continue;
-    if (!byLine.has(line)) byLine.set(line, { line, text: prose, waits: [] });
-    byLine.get(line)!.waits.push({ tasks: ranges(second, tasks), on: ranges(first, tasks) });
-  }
-  return [...byLine.values()];
-}
-
-/** "T001 T004-T009". */
-function ranges(positions: number[], tasks: Task[]): string {
-  const runs: string[][] = [];
-  const members = new Bits(tasks.length, positions);
-  for (const task of members.members()) {
-    if (members.has(task - 1)) runs.at(-1)![1] = tasks[task]!.id;
-    else runs.push([tasks[task]!.id]);
-  }
-  return runs.map((ends) => ends.join('-')).join(' ');
+  // "T001 T004-T009".
+  const ranges = (side: number[]) =>
+    rangesOf(new Bits(tasks.length, pending(side)).members())
+      .map(([first, last]) => (first === last ? tasks[first]!.id : `${tasks[first]!.id}-${tasks[last]!.id}`))
+      .join(' ');
+  const standing = declarations
+    .filter(({ prose }) => prose && !dismissed.includes(prose))
+    .filter(({ before, after }) => pending(before).length > 0 && after.some((task) => asked.has(task)));
+  return [...groupBy(standing, ({ line }) => line)].map(([line, own]) => ({
+    line,
+    text: own[0]!.prose!,
+    waits: own.map(({ before, after }) => ({ tasks: ranges(after), on: ranges(before) })),
+  }));
 }

@@ -14,7 +14,6 @@ import { cyclesOf, keptBySafeguards, withoutFiles } from '../review/findings.ts'
 import { mergeAnswer } from '../review/merge.ts';
 import { readReview, unanswered } from '../review/review.ts';
 import { unreviewed, worksheetOf } from '../review/worksheet.ts';
-import { worksheetText } from '../review/worksheet-text.ts';
 import { count, some, someLines } from '../wording.ts';
 import { planFlags } from './plan-flags.ts';
 import type { Call, Outcome, Run } from './verb.ts';
@@ -51,13 +50,9 @@ export function ask(call: Call, feature: Feature, list: TaskList, command?: stri
   const next = command ?? call.command('review', '--accept', answerPath, ...byDependencies(call, feature));
   const estimate = estimator(settings);
   const effortOf = (task: Task, given?: number) => unitsFor(estimate(task, given).tokens, settings.token_unit);
-  const sheet = worksheetOf(list, review, asked, effortOf);
-  const text = worksheetText(sheet, sourceFiles(feature.root), {
-    feature: feature.name,
-    tasksPath: list.file,
-    answerPath,
-    accept: next,
-  });
+  const { sheet, textOf } = worksheetOf(list, review, asked, effortOf);
+  const names = { feature: feature.name, tasksPath: list.file, answerPath, accept: next };
+  const text = textOf(sourceFiles(feature.root), names);
   writeText(path, `${text}\n`);
   return {
     lines: [text],
