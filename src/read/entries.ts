@@ -1,19 +1,10 @@
 import { groupBy } from '../collections.ts';
 import { type Diagnostic, Refusal } from '../diagnostic.ts';
 import { indentOf } from './limits.ts';
-import type { Line } from './outline.ts';
-import { headingOf, isCommentary, isPhaseTitle, lineage, type Row, type Section } from './sections.ts';
-import { ID, readTaskLine, type TaskLine } from './task-line.ts';
+import { headingOf, isCommentary, isOneTask, isPhaseTitle, lineage, type Row, type Section } from './sections.ts';
+import type { TaskLine } from './task-line.ts';
 
-/** A task where it stands in the file. */
-export interface Entry extends TaskLine {
-  line: number;
-  /** The line that holds its box, or gets one when it is ticked. */
-  boxLine: number;
-  body: Row[];
-  section: Section | undefined;
-}
-
+/** A line that starts with a task id, and the lines down to `end` that belong to it. */
 interface Candidate extends TaskLine {
   line: number;
   end: number;
@@ -22,14 +13,14 @@ interface Candidate extends TaskLine {
   parent: Candidate | undefined;
 }
 
-/** "T009-T013: Approach", "T003, T004 can run together": a line about several tasks. */
-export const MORE_IDS = new RegExp(String.raw`^(?:[-–~,/+&→]|and|AND|to|through|\.\.)*\s*${ID}`);
-const ASIDE = /^\*\*(?:Checkpoint|Goal|Purpose|Independent Test)/i;
-
-export function isTaskHeading(line: Line): boolean {
-  const task = headingOf(line) && readTaskLine(line.text);
-  return !!task && !MORE_IDS.test(task.description);
+/** A task where it stands in the file. */
+export interface Entry extends Candidate {
+  /** The line that holds its box, or gets one when it is ticked. */
+  boxLine: number;
+  body: Row[];
 }
+
+const ASIDE = /^\*\*(?:Checkpoint|Goal|Purpose|Independent Test)/i;
 
 /** Finds the tasks among the lines that start with an id. Headings, boxes and recaps of one task become one entry. */
 export function findEntries(lines: Row[], file: string): Entry[] {
@@ -47,7 +38,7 @@ export function findEntries(lines: Row[], file: string): Entry[] {
       const fix = 'Give one of them a new id, or delete the copy.';
       duplicates.push({ code: 'duplicate-id', file, line: second.line, message, fix });
     }
-    if (parts.length > 0) chosen.push(parts);
+    chosen.push(parts);
   }
   if (duplicates.length > 0) throw new Refusal(duplicates);
 
@@ -70,25 +61,24 @@ export function findEntries(lines: Row[], file: string): Entry[] {
 function findCandidates(lines: Row[]): Candidate[] {
   const found: Candidate[] = [];
   for (const line of lines) {
-    const task = line.hidden ? undefined : readTaskLine(line.text);
-    if (!task || (task.shape !== 'box' && MORE_IDS.test(task.description))) continue;
+    const { task, section } = line;
+    if (!task || (task.shape !== 'box' && !isOneTask(task))) continue;
     if (task.shape === 'heading' && !headingOf(line)) continue;
     let parent = found.at(-1);
     while (parent && parent.end < line.number) parent = parent.parent;
-    const { section } = line;
     if (task.shape === 'bullet' && (parent || isCommentary(section) || !task.description)) continue;
     found.push({ ...task, line: line.number, end: lastLineOf(line, lines), section, parent });
   }
   return found;
 }
 
-function lastLineOf(start: Line, lines: Line[]): number {
+function lastLineOf(start: Row, lines: Row[]): number {
   const depth = headingOf(start)?.depth;
   const quoted = /^\s*>/.test(start.text);
-  const indent = ({ text }: Line) => indentOf(quoted ? text.replaceAll('>', ' ') : text);
-  const belongs = (line: Line) => {
+  const indent = ({ text }: Row) => indentOf(quoted ? text.replaceAll('>', ' ') : text);
+  const belongs = (line: Row) => {
     const heading = headingOf(line);
-    if (depth) return !heading || (heading.depth > depth && !isTaskHeading(line) && !isPhaseTitle(heading.title));
+    if (depth) return !heading || (heading.depth > depth && !isOneTask(line.task) && !isPhaseTitle(heading.title));
     if (heading || ASIDE.test(line.text)) return false;
     return line.continues || line.text.trim() === '' || indent(line) > indent(start);
   };
@@ -103,12 +93,11 @@ function definitions(all: Candidate[], recaps: Set<Section | undefined>): Candid
     group.some(test) ? group.filter(test) : group;
   const own = prefer(all, ({ parent, id }) => !parent || parent.id === id);
   const marked = prefer(own, ({ shape, mark }) => shape !== 'bullet' || mark !== undefined);
-  const first = (shape: TaskLine['shape']) => {
-    const group = marked.filter((candidate) => candidate.shape === shape);
+  const parts = [...groupBy(marked, ({ shape }) => shape).values()].flatMap((group) => {
     const outside = group.filter(({ section, parent, id }) => !recaps.has(section) && parent?.id !== id);
     return outside.length > 0 ? outside : group.slice(0, 1);
-  };
-  return [...first('box'), ...first('heading'), ...first('bullet')].sort((a, b) => a.line - b.line);
+  });
+  return parts.sort((a, b) => a.line - b.line);
 }
 
 /** Sections that list tasks again. A phase that restarts the numbering is not one: its tasks say something new. */

@@ -1,4 +1,5 @@
 import { type Line, unescaped } from './outline.ts';
+import { MORE_IDS, readTaskLine, type TaskLine } from './task-line.ts';
 
 /** A heading that is not a task, with the headings around it. */
 export interface Section {
@@ -42,19 +43,20 @@ export function isCommentary(section: Section | undefined): boolean {
   return telling !== undefined && !isPhaseTitle(telling.title);
 }
 
-/** A line with the innermost section that it stands in. */
-export type Row = Line & { section: Section | undefined };
+/** A line with the innermost section that it stands in, and what it says if it starts with a task id. */
+export type Row = Line & { section: Section | undefined; task: TaskLine | undefined };
+
+export const isOneTask = (task: TaskLine | undefined) => task !== undefined && !MORE_IDS.test(task.description);
 
 /** Headings that are tasks close sections but open none. */
-export function withSections(lines: Line[], isTask: (line: Line) => boolean): Row[] {
+export function withSections(lines: Line[]): Row[] {
   let current: Section | undefined;
   return lines.map((line) => {
     const heading = headingOf(line);
-    if (heading) {
-      while (current && current.depth >= heading.depth) current = current.parent;
-      if (!isTask(line)) current = { ...heading, line: line.number, parent: current };
-    }
-    return Object.assign(line, { section: current });
+    const task = line.hidden ? undefined : readTaskLine(line.text);
+    while (heading && current && current.depth >= heading.depth) current = current.parent;
+    if (heading && !isOneTask(task)) current = { ...heading, line: line.number, parent: current };
+    return Object.assign(line, { section: current, task });
   });
 }
 

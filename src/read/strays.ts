@@ -1,11 +1,10 @@
 import { type Diagnostic, Refusal } from '../diagnostic.ts';
 import { some } from '../wording.ts';
-import { type Entry, MORE_IDS } from './entries.ts';
-import type { Line } from './outline.ts';
+import type { Entry } from './entries.ts';
 import { findPaths } from './paths.ts';
 import { IdIndex } from './references.ts';
 import { isCommentary, isPhaseTitle, lineage, type Row, type Section } from './sections.ts';
-import { boxOf, ID, isTicked, readTaskLine } from './task-line.ts';
+import { boxOf, ID, isTicked, MORE_IDS, readTaskLine } from './task-line.ts';
 
 const EXAMPLE = '"- [ ] T001 Create the model in src/model.ts"';
 
@@ -30,7 +29,7 @@ export function strays(lines: Row[], prose: Row[], entries: Entry[], file: strin
     throw new Refusal({ code: 'merge-conflict', file, line: conflict.number, message, fix: 'Resolve it first.' });
   }
 
-  const markOf = ({ hidden, text }: Line) => (hidden || readTaskLine(text) ? undefined : boxOf(text).mark);
+  const markOf = ({ hidden, task, text }: Row) => (hidden || task ? undefined : boxOf(text).mark);
   const boxes = prose.filter((line) => markOf(line) !== undefined);
   if (entries.length === 0) throw noTasks(boxes, hiddenTasks, file);
 
@@ -45,8 +44,7 @@ export function strays(lines: Row[], prose: Row[], entries: Entry[], file: strin
   // Inside a task, a box with another's id may be a reminder. One that brings a file of its own is more likely a slip.
   const textOf = new Map(entries.map(({ id, description }) => [id, description]));
   const repeated = entries.flatMap((entry) =>
-    entry.body.filter((line) => {
-      const task = line.hidden ? undefined : readTaskLine(line.text);
+    entry.body.filter(({ task }) => {
       if (task?.shape !== 'box' || task.id === entry.id || !ids.has(task.id)) return false;
       return findPaths(task.description).some(({ path }) => !textOf.get(task.id)!.includes(path));
     }),
@@ -56,7 +54,7 @@ export function strays(lines: Row[], prose: Row[], entries: Entry[], file: strin
   );
   const leftOpen = entries.flatMap(({ mark, body }) => body.filter((line) => isTicked(mark) && markOf(line) === ''));
   const found: Diagnostic[] = [];
-  const warn = (code: string, at: (Line | Entry)[], message: string, fix: string) => {
+  const warn = (code: string, at: (Row | Entry)[], message: string, fix: string) => {
     const [line, ...others] = at.map((place) => ('line' in place ? place.line : place.number));
     const more = others.length > 0 ? ` Also on line ${some(others.map(String), 5)}.` : '';
     if (line) found.push({ code, file, line, message: message + more, fix });
@@ -83,7 +81,7 @@ export function strays(lines: Row[], prose: Row[], entries: Entry[], file: strin
   return found;
 }
 
-function noTasks([box]: Line[], [hidden]: Line[], file: string): Refusal {
+function noTasks([box]: Row[], [hidden]: Row[], file: string): Refusal {
   const visible = box ? 'the checkboxes have no task ids' : 'no line starts with a task id';
   const message = `No tasks: ${hidden ? `they are all inside a ${hidden.hidden}` : visible}.`;
   const fix = hidden ? 'Move them out of it.' : `Write each task as ${EXAMPLE}.`;

@@ -1,6 +1,9 @@
 /** `T001`, `T6`, `T023a`, `T019.2`, `T019-b`, `T-001`, `TASK-007-001`. */
 export const ID = String.raw`T(?:(?:ASK)?-\d+(?:-\d+)*|(?:ASK)?\d+)(?:(?:[a-z]{1,2}|[A-Z])\d*)?(?:\.\d+[a-z]?)*(?:-[a-z]\d*|-\d(?![\d.]))?(?![A-Za-z\d])`;
 
+/** "T009-T013: Approach", "T003, T004 can run together": a line about several tasks. */
+export const MORE_IDS = new RegExp(String.raw`^(?:[-–~,/+&→]|and|AND|to|through|\.\.)*\s*${ID}`);
+
 /** An asterisk right before a word is emphasis. */
 const BULLET = String.raw`(?:[-+•–]|\*(?=[\s\[])|\d+[.)])`;
 /** Any single mark makes a box, except P: `[P]` is a tag. */

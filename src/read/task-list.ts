@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../diagnostic.ts';
 import { NO_REPOSITORY, type Repository } from '../repository.ts';
-import { type Entry, findEntries, isTaskHeading } from './entries.ts';
+import { type Entry, findEntries } from './entries.ts';
 import { shortHash, textHashOf } from './hashes.ts';
 import { indentOf, refuseTooMany } from './limits.ts';
 import { readNotes } from './notes.ts';
@@ -57,7 +57,7 @@ export interface TaskList {
 export { sha256 } from './hashes.ts';
 
 export function readTaskList(markdown: string, file: string, repository = NO_REPOSITORY): TaskList {
-  const lines = withSections(outline(markdown, file), isTaskHeading);
+  const lines = withSections(outline(markdown, file));
   const entries = findEntries(lines, file);
   const starts = entries.map((entry) => entry.line);
   refuseTooMany(starts, 1, file);

@@ -8,7 +8,6 @@ import {
   type Layer,
   layerSchema,
   SCALAR_KEYS,
-  type Settings,
   SUBAGENT_LIMITS,
   UNUSED,
 } from './schema.ts';
@@ -17,13 +16,6 @@ export interface Source {
   /** A file, a variable or a flag. */
   name: string;
   layer: Layer;
-}
-
-export interface SettingsInForce {
-  settings: Settings;
-  /** Where each setting that is not at its default came from, by dotted key. */
-  sources: Record<string, string>;
-  notes: Diagnostic[];
 }
 
 export const AGENT_SOURCE = '--agent-defaults';
@@ -54,8 +46,9 @@ export function fromEnvironment(environment: Record<string, string | undefined>)
 }
 
 /** Lays the sources over the defaults; the last one wins. `agent` is the project's coding agent. */
-export function combine(sources: Source[], agent = ''): SettingsInForce {
+export function combine(sources: Source[], agent = '') {
   const settings = structuredClone(DEFAULTS);
+  // Where each setting that is not at its default came from, by dotted key.
   const origins: Record<string, string> = {};
   const unused = new Set<string>();
   for (const { name, layer } of sources) {
