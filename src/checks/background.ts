@@ -1,13 +1,11 @@
 import { spawn } from 'node:child_process';
 import { utimesSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { readIfThere, statOf } from '../host/files.ts';
+import { readIfThere } from '../host/files.ts';
 import type { Planned } from '../host/plan-files.ts';
-import { identityOf, isRunning } from '../host/process.ts';
+import { identityOf, isAlive } from '../host/process.ts';
 
 /** The checks run in a process of their own, so that they outlive a host's limit on one command. */
-
-export const PULSE_MS = 1000;
 
 const pathOf = ({ feature }: Planned) => join(feature.runs, 'checks.pid');
 
@@ -26,10 +24,6 @@ export const background = {
   },
 
   /** From another sandbox, only its pulse shows that it lives. */
-  isAlive(planned: Planned): boolean {
-    const silence = Date.now() - (statOf(pathOf(planned))?.mtimeMs ?? 0);
-    return isRunning(readIfThere(pathOf(planned)) ?? '') ?? silence < 20 * PULSE_MS;
-  },
-
+  isAlive: (planned: Planned) => isAlive(readIfThere(pathOf(planned)) ?? '', pathOf(planned)),
   pulse: (planned: Planned) => utimesSync(pathOf(planned), new Date(), new Date()),
 };

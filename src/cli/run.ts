@@ -4,6 +4,7 @@ import { describe, didYouMean, EXIT, fileFault, misuse, Refusal } from '../diagn
 import { shown, slashed } from '../host/files.ts';
 import { commandLine } from '../shell-words.ts';
 import type { Outcome } from '../verbs/verb.ts';
+import { textOf } from '../words/voice.ts';
 import { parseArguments } from './arguments.ts';
 import { internalError } from './bug-report.ts';
 import { VERBS } from './catalogue.ts';
@@ -50,8 +51,7 @@ const wantsJson = (args: string[]) =>
 /** Prints the outcome of a command line, and returns the exit code. */
 export async function run(args: string[]): Promise<number> {
   const { exitCode = EXIT.fine, lines, json } = await outcomeOf(args).finally(() => progress(''));
-  const text = lines.filter((line) => typeof line === 'string').join('\n');
-  process.stdout.write(`${wantsJson(args) ? JSON.stringify(json) : printable(text)}\n`);
+  process.stdout.write(`${wantsJson(args) ? JSON.stringify(json) : printable(textOf(lines))}\n`);
   return exitCode;
 }
 

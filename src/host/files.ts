@@ -38,10 +38,12 @@ export function readIfThere(path: string, megabytes = 5): string | undefined {
   return bytes.toString();
 }
 
+export const missingFile = (path: string, fix: string) =>
+  new Refusal({ code: 'missing-file', file: shown(path), message: 'There is no such file.', fix });
+
 export function readText(path: string, fix = 'Check the path.', megabytes?: number): string {
   const text = readIfThere(path, megabytes);
-  if (text === undefined)
-    throw new Refusal({ code: 'missing-file', file: shown(path), message: 'There is no such file.', fix });
+  if (text === undefined) throw missingFile(path, fix);
   return text;
 }
 

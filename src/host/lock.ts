@@ -3,8 +3,8 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writ
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EXIT, Refusal } from '../diagnostic.ts';
-import { shown, statOf } from './files.ts';
-import { identityOf, isRunning } from './process.ts';
+import { shown } from './files.ts';
+import { identityOf, isAlive } from './process.ts';
 import { type Feature, runsFolder } from './project.ts';
 import { makeRunsFolder } from './run-store.ts';
 
@@ -14,8 +14,6 @@ import { makeRunsFolder } from './run-store.ts';
  */
 
 const PATIENCE_MS = 30_000;
-/** Of a holder in another sandbox, only its age is known. */
-const FOREIGN_MS = 20_000;
 
 /** Whether a step worked. Another process may have been quicker, which is no fault. */
 function succeeds(step: () => void): boolean {
@@ -31,10 +29,7 @@ function succeeds(step: () => void): boolean {
 /** Removing the dead holder's own file, and then the folder only if it is empty, can never take a live holder's lock. */
 function clearIfDead(lock: string): void {
   succeeds(() => {
-    for (const name of readdirSync(lock)) {
-      const age = Date.now() - (statOf(join(lock, name))?.mtimeMs ?? 0);
-      if (!(isRunning(name.split('.')[0]!) ?? age < FOREIGN_MS)) rmSync(join(lock, name));
-    }
+    for (const name of readdirSync(lock)) if (!isAlive(name.split('.')[0]!, join(lock, name))) rmSync(join(lock, name));
     rmdirSync(lock);
   });
 }

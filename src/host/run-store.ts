@@ -47,6 +47,3 @@ export function readLog(runs: string): unknown[] {
   const lines = (readIfThere(join(runs, LOG_FILE), 200) ?? '').split('\n');
   return lines.flatMap((line) => attempt(() => [JSON.parse(line)]) ?? []);
 }
-
-/** The events of every feature's run log. */
-export const projectLog = (root: string): unknown[] => runFolders(root).flatMap(readLog);

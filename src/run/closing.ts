@@ -3,7 +3,7 @@ import { some } from '../wording.ts';
 import type { Event } from './events.ts';
 import { beforeOf, doubt, isWithdrawn } from './judge.ts';
 import { heldFiles, LaneWork } from './lane-work.ts';
-import { keptName, overwrites } from './overwrites.ts';
+import { keptAndTold, overwrites } from './overwrites.ts';
 import { momentOf, type Scene } from './scene.ts';
 import { type Edit, everHad, inHand, isMarked, type Lane, openLanes, type Report } from './state.ts';
 import { linesAdded } from './trace.ts';
@@ -111,9 +111,9 @@ export function unansweredCuts({ state: { began, edits, receipts }, tree }: Scen
     return gone.some((line) => !answered.has(line));
   });
   if (paths.length === 0) return [];
-  const remark = `Lines went from ${some(paths, 30)}, and no subagent reported that. As before: restore --from ${keptName(moment)} ${paths[0]}`;
-  return [
-    { type: 'kept', moment },
-    { type: 'remarked', remarks: [remark] },
-  ];
+  return keptAndTold(
+    `Lines went from ${some(paths, 30)}, and no subagent reported that. As before:`,
+    moment,
+    paths[0]!,
+  );
 }

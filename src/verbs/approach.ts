@@ -1,13 +1,11 @@
-import { driftOf } from '../host/drift.ts';
-import type { Planned } from '../host/plan-files.ts';
 import { hasInterfaces, loadSettings } from '../host/settings-files.ts';
 import { loadReview } from '../host/task-files.ts';
 import { namedBy } from '../plan/scope.ts';
 import { soloSeconds, TEAM_PAYS_FROM } from '../plan/team-clock.ts';
-import type { TaskList } from '../read/task-list.ts';
 import { unanswered } from '../review/review.ts';
 import { AGENT_SOURCE } from '../settings/layers.ts';
 import { planFlags } from './plan-flags.ts';
+import type { Session } from './session.ts';
 import { withEarlierWishes } from './start.ts';
 import type { Call } from './verb.ts';
 
@@ -18,24 +16,23 @@ import type { Call } from './verb.ts';
  */
 export type Approach = { kind: 'kept' | 'alone' | 'dependencies' } | { kind: 'interfaces'; asked: number[] };
 
-/** `isSettled`: a round is in flight, or nothing is left, so a plan is only replaced if it has to be. */
-export function approachOf(given: Call, { feature, schedule }: Planned, list: TaskList, isSettled: boolean): Approach {
+/** The call's own flags, to be handed on to `start`. */
+export const wishesOf = ({ values: { feature: _, format: __, ...values }, switches }: Call) => [
+  ...Object.entries(values).flatMap(([flag, value]) => [`--${flag}`, value]),
+  ...[...switches].map((flag) => `--${flag}`),
+];
+
+export function approachOf(session: Session): Approach {
+  const { call: given, feature, list, state } = session;
+  const { schedule } = session.planned;
   const flags = planFlags(withEarlierWishes(given, schedule?.settings.flags), feature.root);
   const { settings, sources } = loadSettings(feature, flags);
   const isChosen = (key: string) => sources[key] !== undefined && sources[key] !== AGENT_SOURCE;
-  const wishes = [...Object.keys(given.values), ...given.switches].filter(
-    (flag) => !['feature', 'format', 'plan-only'].includes(flag),
-  );
+  // With a round in flight, or nothing left, a plan is only replaced if it has to be.
+  const isSettled = state.round !== null || list.tasks.every(({ done }) => done);
   // A bare `plan` gives plain rounds only because it must stay as it was released.
   const isBare = schedule?.format === 1 && !isChosen('handovers') && !isSettled;
-  if (
-    schedule &&
-    !isBare &&
-    wishes.length === 0 &&
-    !given.switches.has('plan-only') &&
-    !driftOf(feature, schedule, list)
-  )
-    return { kind: 'kept' };
+  if (schedule && !isBare && wishesOf(given).length === 0 && !session.outdated) return { kind: 'kept' };
 
   const wantsInterfaces = isChosen('ordering') && settings.ordering === 'interfaces';
   const byNeeds = isChosen('ordering') || !settings.handovers || given.switches.has('no-review');

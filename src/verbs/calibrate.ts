@@ -5,7 +5,7 @@ import { samplesOf } from '../calibrate/samples.ts';
 import { groupBy } from '../collections.ts';
 import { readIfThere, shown, statOf, writeText } from '../host/files.ts';
 import { findFeature, findRoot } from '../host/project.ts';
-import { projectLog, readLog } from '../host/run-store.ts';
+import { readLog, runFolders } from '../host/run-store.ts';
 import { loadSettings, PROJECT_SETTINGS } from '../host/settings-files.ts';
 import { fromFile } from '../settings/layers.ts';
 import { count, percent } from '../wording.ts';
@@ -15,9 +15,8 @@ import type { Run } from './verb.ts';
 export const calibrate: Run = async (call) => {
   const root = findRoot();
   const { settings, sources } = loadSettings(root, planFlags(call, root));
-  const samples = samplesOf(
-    call.values.feature ? readLog(findFeature(undefined, call.values.feature).runs) : projectLog(root),
-  );
+  const folders = call.values.feature ? [findFeature(undefined, call.values.feature).runs] : runFolders(root);
+  const samples = samplesOf(folders.flatMap(readLog));
   const logged = (event: string) => samples.filter((sample) => sample.event === event).length;
   const counts = { lanes: logged('lane'), steps: logged('step'), launches: logged('launch') };
   const timings = count(counts.lanes + counts.steps, 'timing');

@@ -8,6 +8,7 @@ import { readText, statOf, writeText } from '../host/files.ts';
 import { findRoot, runsFolder } from '../host/project.ts';
 import { runFolders } from '../host/run-store.ts';
 import { sha256 } from '../read/task-list.ts';
+import { textOf } from '../words/voice.ts';
 import type { Run } from './verb.ts';
 
 /** Hosts cut long output, and some will not read a file that git ignores. So long text comes in parts, from a command. */
@@ -37,7 +38,7 @@ export const inParts =
   (run: Run): Run =>
   async (call) => {
     const outcome = await run(call);
-    const text = outcome.lines.filter((line) => typeof line === 'string').join('\n');
+    const text = textOf(outcome.lines);
     if (Buffer.byteLength(text) <= AFTER_FAILURE || call.values.format === 'json' || process.stdout.isTTY)
       return outcome;
     const root = findRoot();
@@ -62,24 +63,18 @@ export const inParts =
 
 /** The end of the newest log of that name. */
 async function logOf(root: string, name: string): Promise<string> {
-  const logs = runFolders(root).flatMap((runs) => {
-    const path = join(runs, `${name}.log`);
-    const stats = statOf(path);
-    return stats ? [{ path, stats }] : [];
-  });
-  const [log] = logs.sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs);
+  const logs = runFolders(root).map((runs) => join(runs, `${name}.log`));
+  const [log] = logs.filter(statOf).sort((a, b) => statOf(b)!.mtimeMs - statOf(a)!.mtimeMs);
   if (!log) throw misuse(`There is no log ${name}.`, 'Give the number that the failure names.');
-  const start = Math.max(0, log.stats.size - agentLimits(root).output + 2000);
-  return stripVTControlCharacters(await readAll(createReadStream(log.path, { start })));
+  const start = Math.max(0, statOf(log)!.size - agentLimits(root).output + 2000);
+  return stripVTControlCharacters(await readAll(createReadStream(log, { start })));
 }
 
 export const more: Run = async ({ words: [part = ''] }) => {
-  if (/^check-\d+$/.test(part)) {
-    const text = await logOf(findRoot(), part);
-    return { lines: [text], json: { status: 'part', text } };
-  }
-  if (!/^[\da-f]{6}-\d+$/.test(part))
+  if (!/^(?:check|[\da-f]{6})-\d+$/.test(part))
     throw misuse(`${part || 'Nothing'} is no part.`, 'Give it as the first part names it.');
-  const text = readText(join(folderOf(findRoot()), part), 'Run the command that named it again.');
+  const text = part.startsWith('check')
+    ? await logOf(findRoot(), part)
+    : readText(join(folderOf(findRoot()), part), 'Run the command that named it again.');
   return { lines: [text], json: { status: 'part', text } };
 };

@@ -2,11 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, EXIT, Refusal } from '../diagnostic.ts';
-import { driftOf } from '../host/drift.ts';
 import { shown, writeText } from '../host/files.ts';
 import { dueHooks, hookStep } from '../host/hooks.ts';
 import { loadState, runFolders } from '../host/run-store.ts';
-import { checkSchedule } from '../plan/schedule-check.ts';
 import type { Result } from '../run/handle.ts';
 import { isSolo, type PlannedScene } from '../run/scene.ts';
 import { staleTasks } from '../run/standing.ts';
@@ -18,7 +16,7 @@ import { blocked, held, launched } from '../words/next.ts';
 import { givenUpLines, noticeLines, staleNotices } from '../words/notices.ts';
 import { firstStep } from './brief.ts';
 import { idsNamed, requirePlan, type Session, untilAnswered } from './session.ts';
-import type { Call, Outcome, Run } from './verb.ts';
+import type { Outcome, Run } from './verb.ts';
 
 export const next: Run = async (call) => {
   const planned = requirePlan(call);
@@ -26,7 +24,7 @@ export const next: Run = async (call) => {
   const place = { round: null, total_rounds: schedule.rounds.at(-1)?.round ?? 0, lanes: [] };
   const preface: string[] = [];
   return untilAnswered(call, planned, (session) => {
-    requireCurrent(call, session);
+    requireCurrent(session);
     const rival = runFolders(feature.root).find((runs) => runs !== feature.runs && loadState({ runs }).round);
     const result = session.perform('next', {
       requireGate: call.switches.has('require-gate'),
@@ -36,7 +34,7 @@ export const next: Run = async (call) => {
       salt: randomBytes(2).toString('hex'),
     });
     preface.push(...givenUpLines(call, result.givenUp, session.live));
-    const outcome = worded(call, session as Session & PlannedScene, result);
+    const outcome = worded(session as Session & PlannedScene, result);
     if (!outcome) return undefined;
     const stale = staleTasks(session.graph, session.state, session.live);
     const warning = stale.length > 0 ? ['Tell the user, and go on:', ...noticeLines(staleNotices(call, stale))] : [];
@@ -45,24 +43,16 @@ export const next: Run = async (call) => {
   });
 };
 
-function requireCurrent(call: Call, { feature, planned, list }: Session): void {
-  const schedule = planned.schedule!;
-  const changed = driftOf(feature, schedule, list);
-  const [fault] = checkSchedule(schedule);
-  if (!changed && !fault) return;
-  const review =
-    schedule.review.reviewed > 0 ? `\nTo keep the plan fast, first review what changed: ${call.command('review')}` : '';
-  throw new Refusal({
-    code: 'stale-plan',
-    file: shown(changed ? feature.tasks : planned.planPath),
-    message: changed ?? `The plan is unsafe: ${fault}.`,
-    fix: `Re-plan, which keeps what is ticked or in flight: ${call.command('replan')}${review}`,
-  });
+function requireCurrent({ call, feature, graph, outdated: message }: Session): void {
+  if (!message) return;
+  const review = `\nTo keep the plan fast, first review what changed: ${call.command('review')}`;
+  const fix = `Re-plan, which keeps what is ticked or in flight: ${call.command('replan')}${graph!.schedule.review.reviewed > 0 ? review : ''}`;
+  throw new Refusal({ code: 'stale-plan', file: shown(feature.tasks), message, fix });
 }
 
 /** While the checks run there is no answer yet, so the command waits and asks again. */
-function worded(call: Call, session: Session & PlannedScene, result: Result<'next'>): Outcome | undefined {
-  const { feature, list, voice } = session;
+function worded(session: Session & PlannedScene, result: Result<'next'>): Outcome | undefined {
+  const { call, feature, list, voice } = session;
   switch (result.status) {
     case 'checks':
       return undefined;
@@ -94,7 +84,7 @@ function worded(call: Call, session: Session & PlannedScene, result: Result<'nex
       const outcome = launched(voice, session);
       // A program that reads JSON launches the lane itself.
       const isOwn = isSolo(session) && call.values.format !== 'json';
-      return isOwn ? { ...outcome, lines: [...outcome.lines, ...firstStep(call, session, lanes[0]!.id)] } : outcome;
+      return isOwn ? { ...outcome, lines: [...outcome.lines, ...firstStep(session, lanes[0]!.id)] } : outcome;
     }
   }
 }

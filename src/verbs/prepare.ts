@@ -1,25 +1,22 @@
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { EXIT, Refusal } from '../diagnostic.ts';
+import { EXIT } from '../diagnostic.ts';
 import { loadChecks } from '../host/checks.ts';
-import { driftOf } from '../host/drift.ts';
-import { isFolder, readText, shown, statOf } from '../host/files.ts';
+import { missingFile, namesIn, readText, shown, statOf } from '../host/files.ts';
 import { findRepository } from '../host/git.ts';
 import { dueHooks, hookStep, hooksFault } from '../host/hooks.ts';
-import { findPlanned, type Planned } from '../host/plan-files.ts';
 import { agentCommand } from '../host/project.ts';
-import { loadState, makeRunsFolder } from '../host/run-store.ts';
+import { makeRunsFolder } from '../host/run-store.ts';
 import { hasInterfaces, interfacesPathOf } from '../host/settings-files.ts';
-import { loadTasks, sourceFiles } from '../host/task-files.ts';
+import { sourceFiles } from '../host/task-files.ts';
 import { outline } from '../read/outline.ts';
 import { boxOf, isTicked } from '../read/task-line.ts';
-import type { TaskList } from '../read/task-list.ts';
 import { interfacesWorksheet } from '../review/interfaces-worksheet.ts';
 import { checkLabel } from '../words/voice.ts';
-import { type Approach, approachOf } from './approach.ts';
+import { type Approach, approachOf, wishesOf } from './approach.ts';
 import { answerPathOf, ask } from './review.ts';
+import { plannedOf, Session } from './session.ts';
 import { documentsOf } from './surroundings.ts';
-import type { Call, Outcome, Run } from './verb.ts';
+import type { Outcome, Run } from './verb.ts';
 
 const IGNORE_FILES =
   'Create or top up the ignore files that the stack in plan.md needs (.gitignore; for Docker, linters and formatters only if the project uses them), ' +
@@ -27,11 +24,7 @@ const IGNORE_FILES =
   'A formatter or linter that checks the whole tree must ignore the generated specs/*/schedule.* files. Only add lines.';
 
 function checklistsOf(folder: string) {
-  const names = isFolder(folder)
-    ? readdirSync(folder)
-        .filter((name) => name.endsWith('.md'))
-        .sort()
-    : [];
+  const names = namesIn(folder).filter((name) => name.endsWith('.md'));
   return names.map((name) => {
     const marks = outline(readText(join(folder, name)), name).flatMap((line) =>
       line.hidden ? [] : (boxOf(line.text).mark ?? []),
@@ -41,19 +34,11 @@ function checklistsOf(folder: string) {
 }
 
 /** What the agent must answer before there can be a plan, if anything. `accept` is the command that takes the answer. */
-function worksheetFor(
-  call: Call,
-  planned: Planned,
-  list: TaskList,
-  approach: Approach,
-  accept: string,
-): Outcome | undefined {
-  const { feature, schedule } = planned;
-  if (
-    approach.kind === 'dependencies' &&
-    (!schedule || schedule.review.reviewed > 0) &&
-    !call.switches.has('no-review')
-  ) {
+function worksheetFor(session: Session, approach: Approach, accept: string): Outcome | undefined {
+  const { call, feature, list } = session;
+  const { schedule } = session.planned;
+  const isReviewed = (!schedule || schedule.review.reviewed > 0) && !call.switches.has('no-review');
+  if (approach.kind === 'dependencies' && isReviewed) {
     const asked = ask(call, feature, list, accept);
     return 'worksheet_path' in asked.json ? asked : undefined;
   }
@@ -73,30 +58,13 @@ function worksheetFor(
   };
 }
 
-/** The call's own flags, to be handed on to `start`. */
-const wishesOf = ({ values, switches }: Call) => [
-  ...Object.entries(values).flatMap(([flag, value]) =>
-    ['feature', 'format'].includes(flag) ? [] : [`--${flag}`, value],
-  ),
-  ...[...switches].map((flag) => `--${flag}`),
-];
-
 /** What core implement does before the work, as a list of steps for the orchestrator. */
 export const prepare: Run = async (call) => {
-  const planned = findPlanned(call.path, call.values.feature);
-  const { feature, schedule } = planned;
+  const session = new Session(call, plannedOf(call));
+  const { feature, list, state } = session;
   const { root, folder } = feature;
-  const { list } = loadTasks(feature);
-  if (!statOf(join(folder, 'plan.md'))) {
-    const fix = `Write it with ${agentCommand(root, 'speckit.plan')}: the subagents work from it.`;
-    throw new Refusal({
-      code: 'missing-file',
-      file: shown(join(folder, 'plan.md')),
-      message: 'There is no such file.',
-      fix,
-    });
-  }
-  const state = loadState(feature);
+  const fix = `Write it with ${agentCommand(root, 'speckit.plan')}: the subagents work from it.`;
+  if (!statOf(join(folder, 'plan.md'))) throw missingFile(join(folder, 'plan.md'), fix);
   const pending = list.tasks.filter((task) => !task.done).length;
   // Hooks and set-up would write to the tree beside the lanes, and have run before them.
   const planOnly = call.switches.has('plan-only');
@@ -104,17 +72,13 @@ export const prepare: Run = async (call) => {
   const hooks = resuming ? [] : dueHooks(root, 'before_implement');
   const checklists = checklistsOf(join(folder, 'checklists'));
   const open = !resuming && pending > 0 && checklists.some((checklist) => checklist.open > 0);
-  const outdated = schedule && driftOf(feature, schedule, list);
-  const approach = approachOf(call, planned, list, state.round !== null || pending === 0);
+  const { outdated } = session;
+  const approach = approachOf(session);
   const wishes = [...wishesOf(call), ...(approach.kind === 'alone' && !call.values.workers ? ['--workers', '1'] : [])];
   const answered = call.command('start', '--answer', answerPathOf(feature), ...wishes);
-  const worksheet = worksheetFor(call, planned, list, approach, answered);
-  const last =
-    approach.kind === 'kept'
-      ? call.command('next', '--require-gate')
-      : worksheet
-        ? answered
-        : call.command('start', ...wishes);
+  const worksheet = worksheetFor(session, approach, answered);
+  const start = worksheet ? answered : call.command('start', ...wishes);
+  const last = approach.kind === 'kept' ? call.command('next', '--require-gate') : start;
   const unreadable = hooksFault(root);
   const steps = [
     unreadable && `Tell the user that ${unreadable}, and go on.`,
@@ -146,7 +110,7 @@ export const prepare: Run = async (call) => {
       feature: feature.name,
       pending,
       approach: approach.kind,
-      plan: schedule ? (outdated ? 'outdated' : 'current') : 'missing',
+      plan: session.graph ? (outdated ? 'outdated' : 'current') : 'missing',
       hooks,
       checklists,
       steps,

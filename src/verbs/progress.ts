@@ -1,4 +1,4 @@
-import { driftOf } from '../host/drift.ts';
+import { groupBy } from '../collections.ts';
 import type { Planned } from '../host/plan-files.ts';
 import { agentCommand } from '../host/project.ts';
 import type { TaskStanding } from '../plan/run-view.ts';
@@ -14,30 +14,26 @@ import type { Call } from './verb.ts';
 
 /** Progress by story, or by phase for the tasks of no story. */
 function partsOf(tasks: Task[]) {
-  const parts = new Map<string, { name: string; story: string | null; done: number; total: number }>();
-  for (const { story, phase, done } of tasks) {
-    const key = story ?? phase.title;
+  return [...groupBy(tasks, ({ story, phase }) => story ?? phase.title).values()].map((own) => {
+    const { story, phase } = own[0]!;
     const name = story && !phase.stories.includes(story as never) ? story : phase.title || 'Tasks';
-    const part = parts.get(key) ?? { name, story, done: 0, total: 0 };
-    parts.set(key, { ...part, done: part.done + Number(done), total: part.total + 1 });
-  }
-  return [...parts.values()];
+    return { name, story, done: own.filter(({ done }) => done).length, total: own.length };
+  });
 }
 
 /** The part of `status` that is about the feature. Once work has been accepted, it looks whether that is still there. */
 export async function progressOf(call: Call, planned: Planned) {
   // A feature that has neither a plan nor a run gets no run folder from a mere look.
-  if (!planned.schedule) return progressIn(call, new Session(call, planned));
+  if (!planned.schedule) return progressIn(new Session(call, planned));
   return withSession(call, planned, (session) => {
     session.perform('status', {});
-    return progressIn(call, session);
+    return progressIn(session);
   });
 }
 
-function progressIn(call: Call, session: Session) {
-  const { planned, feature, state, list, live, graph } = session;
-  const { schedule } = planned;
-  const outdated = schedule && driftOf(feature, schedule, list);
+function progressIn(session: Session) {
+  const { call, feature, state, list, live, graph, outdated } = session;
+  const schedule = graph?.schedule;
   const view = isPlanned(session) ? viewOf(call, session, outdated) : undefined;
   const standings = standingsOf(state, live);
   const having = (wanted: TaskStanding['state']) =>

@@ -1,4 +1,4 @@
-import { background, PULSE_MS } from '../checks/background.ts';
+import { background } from '../checks/background.ts';
 import { execute } from '../checks/execute.ts';
 import { loadState } from '../host/run-store.ts';
 import { isOpenFailure, keyOf } from '../run/checks.ts';
@@ -8,6 +8,8 @@ import { checkLabel } from '../words/voice.ts';
 import { settingsOf } from './rules.ts';
 import { plannedOf, Session, withSession } from './session.ts';
 import type { Run } from './verb.ts';
+
+const PULSE_MS = 1000;
 
 /** The process that the loop starts for the checks. It holds the lock only to hand in their results. */
 export const runChecks: Run = async (call) => {
@@ -23,17 +25,12 @@ export const runChecks: Run = async (call) => {
     failedBefore: checked?.results.some((result) => result.key === keyOf(check) && isOpenFailure(result)) ?? false,
   }));
   const stopper = new AbortController();
-  const leave = () => {
-    stopper.abort();
-    process.exit(1);
-  };
-  // An abort, a new round or the project's removal makes these results unwanted.
-  const pulse = setInterval(
-    () => (loadState(feature).checking?.id === checking.id ? background.pulse(planned) : leave()),
-    PULSE_MS,
-  );
-  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const) process.on(signal, leave);
   process.on('exit', () => stopper.abort());
+  const leave = () => process.exit(1);
+  // An abort, a new round or the project's removal makes these results unwanted.
+  const isWanted = () => loadState(feature).checking?.id === checking.id;
+  const pulse = setInterval(() => (isWanted() ? background.pulse(planned) : leave()), PULSE_MS);
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const) process.on(signal, leave);
   const due = all.filter(({ key }) => checking.keys.includes(key));
   const [timeoutSeconds, files] = [settingsOf(planned).check_timeout, [...ownersOf(session).keys()]];
   const results = await execute(due, { root: feature.root, timeoutSeconds, files, hasty: checking.hasty, stopper });

@@ -13,6 +13,7 @@ import { logEvent, saveState, storedState } from '../host/run-store.ts';
 import { loadTasks } from '../host/task-files.ts';
 import type { RunView } from '../plan/run-view.ts';
 import type { Schedule } from '../plan/schedule.ts';
+import { checkSchedule } from '../plan/schedule-check.ts';
 import type { Task, TaskList } from '../read/task-list.ts';
 import { setTicks } from '../read/ticks.ts';
 import type { Event } from '../run/events.ts';
@@ -82,6 +83,11 @@ export class Session implements Scene {
     return this.loadedRules;
   }
 
+  /** Why the plan no longer fits, if there is one and it does not. */
+  get outdated(): string | undefined {
+    return this.planned.schedule && driftOf(this.feature, this.planned.schedule, this.list);
+  }
+
   get voice() {
     return voiceOf(this.call, this.planned);
   }
@@ -144,8 +150,7 @@ export class Session implements Scene {
     const { call, planned, feature } = this;
     const command = (verb: string, ...args: string[]) =>
       call.commandFrom(feature.root, verb, shown(planned.planPath, feature.root), ...args);
-    const outdated = driftOf(feature, planned.schedule!, this.list);
-    return withoutCommands(viewOf({ command }, this as PlannedScene, outdated), this);
+    return withoutCommands(viewOf({ command }, this as PlannedScene, this.outdated), this);
   }
 }
 
@@ -190,13 +195,19 @@ export async function untilAnswered(
   }
 }
 
+/** A plan that can be followed: it is there, and no edit by hand has made it unsafe. */
 export function requirePlan(call: Call): Planned & { schedule: Schedule } {
   const { schedule, ...rest } = plannedOf(call);
-  if (schedule) return { ...rest, schedule };
-  // A missing task list is the deeper fault, and has another fix.
-  loadTasks(rest.feature);
-  const fix = `Make one: ${call.command('plan')}`;
-  throw new Refusal({ code: 'no-plan', file: shown(rest.planPath), message: 'There is no plan yet.', fix });
+  const refusal = (code: string, message: string, fix: string) =>
+    new Refusal({ code, file: shown(rest.planPath), message, fix });
+  if (!schedule) {
+    // A missing task list is the deeper fault, and has another fix.
+    loadTasks(rest.feature);
+    throw refusal('no-plan', 'There is no plan yet.', `Make one: ${call.command('plan')}`);
+  }
+  const [fault] = checkSchedule(schedule);
+  if (fault) throw refusal('stale-plan', `The plan is unsafe: ${fault}.`, `Re-plan: ${call.command('replan')}`);
+  return { ...rest, schedule };
 }
 
 /** The tasks that arguments name: ids and ranges, which may be joined by commas. */

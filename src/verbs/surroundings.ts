@@ -1,7 +1,7 @@
-import { lstatSync, readdirSync, readFileSync } from 'node:fs';
+import { lstatSync, readFileSync } from 'node:fs';
 import { isAbsolute, join, posix, relative, resolve } from 'node:path';
 import { agentLimits } from '../host/agent-limits.ts';
-import { readIfThere, slashed, statOf } from '../host/files.ts';
+import { isFolder, namesIn, readIfThere, slashed, statOf } from '../host/files.ts';
 import type { Planned } from '../host/plan-files.ts';
 import { agentCommand, type Feature } from '../host/project.ts';
 import { interfacesPathOf } from '../host/settings-files.ts';
@@ -22,10 +22,8 @@ const isBlankConstitution = (path: string) =>
   path.endsWith('constitution.md') && readIfThere(path)!.includes('[PRINCIPLE_1_NAME]');
 
 export function documentsOf(feature: Feature): string[] {
-  const filesIn = (path: string) => {
-    const names = statOf(path)?.isDirectory() ? readdirSync(path).sort() : undefined;
-    return names && names.length < MOST_IN_FOLDER ? names.map((name) => join(path, name)) : [path];
-  };
+  const filesIn = (path: string) =>
+    isFolder(path) && namesIn(path).length < MOST_IN_FOLDER ? namesIn(path).map((name) => join(path, name)) : [path];
   return [...DOCUMENTS.map((name) => join(feature.folder, name)), join(feature.root, '.specify/memory/constitution.md')]
     .filter((path) => statOf(path) && !isBlankConstitution(path))
     .flatMap(filesIn)

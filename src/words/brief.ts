@@ -3,22 +3,14 @@ import briefTemplate from '../../templates/lane-brief.md?raw';
 import checkTemplate from '../../templates/lane-check.md?raw';
 import tasksTemplate from '../../templates/lane-tasks.md?raw';
 import soloTemplate from '../../templates/solo-brief.md?raw';
+import { groupBy } from '../collections.ts';
 import type { PlannedTask } from '../plan/schedule.ts';
 import { markdownCode, markdownText } from '../render/escape.ts';
-import type { Graph } from '../run/graph.ts';
 import { remarksOnTasks } from '../run/last-words.ts';
-import {
-  checksOf,
-  hasInterfaces,
-  hasMenders,
-  isSolo,
-  keepsLanes,
-  type PlannedScene,
-  type Scene,
-} from '../run/scene.ts';
+import { hasInterfaces, hasMenders, isSolo, keepsLanes, type PlannedScene, type Scene } from '../run/scene.ts';
 import { inHand, type Lane, type RunState, type Setback } from '../run/state.ts';
 import { some } from '../wording.ts';
-import { checkLabel, type Voice } from './voice.ts';
+import { checkLabels, type Voice } from './voice.ts';
 
 /** All that a lane is told. It stands alone: the subagent that reads it knows nothing else. */
 
@@ -28,6 +20,8 @@ const MAX_SHOWN = 14_000;
 
 const render = (template: string, view: object) =>
   Mustache.render(template, view, { tasks: tasksTemplate }, { escape: String });
+
+const checkList = (scene: Scene) => checkLabels(scene).map(markdownCode).join(', ');
 
 export function briefOf(voice: Voice, scene: PlannedScene, lane: Lane): string {
   const { graph, state } = scene;
@@ -58,9 +52,7 @@ export function briefOf(voice: Voice, scene: PlannedScene, lane: Lane): string {
     interfaces: interfaces && fenced(interfaces.trim()),
     asks: round.handovers && !keepsLanes(scene),
     scriptChecks: hasMenders(scene),
-    checks: checksOf(scene)
-      .map((check) => markdownCode(checkLabel(check)))
-      .join(', '),
+    checks: checkList(scene),
     hostNote: voice.waitingNote,
     others,
     shared: others.length > 0,
@@ -119,9 +111,7 @@ export function wholeText(voice: Voice, scene: Scene): string {
   const quickstart = voice.documents().find((path) => path.endsWith('/quickstart.md'));
   return render(checkTemplate, {
     testCommand: scene.rules.byHand && markdownCode(scene.rules.byHand),
-    checks: checksOf(scene)
-      .map((check) => markdownCode(checkLabel(check)))
-      .join(', '),
+    checks: checkList(scene),
     quickstart: quickstart && markdownCode(quickstart),
     remarks,
     hasRemarks: remarks.length > 0,
@@ -130,7 +120,7 @@ export function wholeText(voice: Voice, scene: Scene): string {
 
 function handView(scene: PlannedScene, lane: Lane) {
   const { graph, state } = scene;
-  const notes = notesFor(graph, state, lane);
+  const notes = notesFor(scene, lane);
   const tasks = inHand(lane).flatMap((id) => graph.byId.get(id) ?? []);
   const { walkthrough } = graph.schedule;
   return {
@@ -167,16 +157,11 @@ function taskView(task: PlannedTask, state: RunState, hand: string[], isCovered:
 }
 
 /** What other lanes wrote and noted for the ancestors of a lane's hand, nearest first. */
-function notesFor(graph: Graph, state: RunState, lane: Lane): string[] {
-  const steps = new Map<string, { ids: string[]; files: string[]; notes: string }>();
-  for (const id of graph.ancestors(inHand(lane))) {
-    const receipt = state.receipts[id];
-    if (!receipt || lane.done.includes(id)) continue;
-    const key = `${receipt.lane} ${receipt.finished_at}`;
-    const step = steps.get(key) ?? { ids: [], files: [], notes: receipt.notes };
-    steps.set(key, { ...step, ids: [...step.ids, id], files: [...new Set([...step.files, ...receipt.files])] });
-  }
-  return [...steps.values()]
+function notesFor({ graph, state }: PlannedScene, lane: Lane): string[] {
+  const others = graph.ancestors(inHand(lane)).filter((id) => state.receipts[id] && !lane.done.includes(id));
+  const receiptOf = (id: string) => state.receipts[id]!;
+  return [...groupBy(others, (id) => `${receiptOf(id).lane} ${receiptOf(id).finished_at}`).values()]
+    .map((ids) => ({ ...receiptOf(ids[0]!), ids, files: [...new Set(ids.flatMap((id) => receiptOf(id).files))] }))
     .filter(({ files, notes }) => files.length > 0 || notes)
     .slice(0, MAX_NOTES)
     .map(({ ids, files, notes }) => {

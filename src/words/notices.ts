@@ -1,11 +1,11 @@
 import type { Notice } from '../plan/run-view.ts';
 import { shorten } from '../render/escape.ts';
 import { isOpenFailure, keyOf } from '../run/checks.ts';
-import { type BlockedBy, doubts } from '../run/decide.ts';
-import { checksOf, type Scene } from '../run/scene.ts';
-import type { Stale } from '../run/standing.ts';
+import { type BlockedBy, type Decision, doubts, tickedDespiteFailure } from '../run/decide.ts';
+import { checksOf, type PlannedScene, type Scene } from '../run/scene.ts';
+import { type Stale, staleTasks } from '../run/standing.ts';
 import { inHand, type Live, type Loss, type Overlap } from '../run/state.ts';
-import type { Obstacle } from '../run/upcoming.ts';
+import { type Obstacle, upcoming } from '../run/upcoming.ts';
 import { count, some } from '../wording.ts';
 import type { Voice } from './voice.ts';
 
@@ -30,9 +30,9 @@ const MOST_IDS = 20;
 
 export type Commands = Pick<Voice, 'command'>;
 /** What a person may do, and the arguments of the command that does it. */
-export type Choice = [label: string, verb: string, ...args: string[]];
+type Choice = [label: string, verb: string, ...args: string[]];
 
-export function notice(voice: Commands, text: string, tasks: string[], ...offered: (Choice | false)[]): Notice {
+function notice(voice: Commands, text: string, tasks: string[], ...offered: (Choice | false)[]): Notice {
   const choices = offered.filter((choice) => choice !== false);
   return { text, tasks, choices: choices.map(([label, ...words]) => ({ label, command: voice.command(...words) })) };
 }
@@ -47,15 +47,13 @@ export function questionsOf(voice: Commands, { state, live }: Scene): Notice[] {
   const met = (round?.overlaps ?? []).map((overlap) => {
     const held = round!.lanes.filter(({ agent_id }) => overlap.lanes.includes(agent_id)).flatMap(inHand);
     const keep: Choice = ['keep the file, once it is checked or mended by hand', 'collect', '--accept'];
-    return notice(voice, overlapText(overlap), held, keep, [
-      'run those tasks again, one subagent at a time',
-      'release',
-    ]);
+    const retry: Choice = ['run those tasks again, one subagent at a time', 'release'];
+    return notice(voice, overlapText(overlap), held, keep, retry);
   });
   return [...(losses.length > 0 ? [lost] : []), ...met, ...doubtNotices(voice, doubts(state, live))];
 }
 
-export function doubtNotices(voice: Commands, doubted: { id: string; reason: string }[]): Notice[] {
+function doubtNotices(voice: Commands, doubted: { id: string; reason: string }[]): Notice[] {
   const ids = doubted.slice(0, MOST_IDS).map(({ id }) => id);
   const undo: Choice = ['not done after all', 'mark', '--undo', ...ids];
   return doubted.map(({ id, reason }) =>
@@ -140,6 +138,43 @@ export function staleNotices(voice: Commands, stale: Stale[]): Notice[] {
     const text = `${id} was reworded after it was ticked${built_on_it.length > 0 ? `; built on it since: ${some(built_on_it, 8)}` : ''}.`;
     return notice(voice, text, [id], keep, ['do it again', 'mark', '--undo', ...ids]);
   });
+}
+
+/** Tasks that are held back, or that failed and are to be retried. Work for a person is told only once it holds the run. */
+function taskNotices(voice: Commands, scene: PlannedScene, holding: Obstacle[]): Notice[] {
+  const { state, live } = scene;
+  const obstacles = holding.length > 0 ? holding : upcoming(scene).obstacles.filter(({ why }) => why !== 'manual');
+  const told = new Set([...obstacles.map(({ id }) => id), ...Object.keys(state.skipped)]);
+  const retries = Object.entries(state.setbacks).flatMap(([id, { failures, reason }]) => {
+    if (failures === 0 || live.get(id)?.done !== false || told.has(id)) return [];
+    const text = `${id} failed: ${reason}. The next round tries it again.`;
+    const choices: Choice[] = [
+      ['try it again', 'next'],
+      ['done by hand', 'mark', id],
+      ['skip it', 'release', '--skip', id],
+    ];
+    return notice(voice, text, [id], ...(state.round ? [] : choices));
+  });
+  return [...obstacles.map((obstacle) => obstacleNotice(voice, obstacle, scene)), ...retries];
+}
+
+/** All that `status` and the page tell of a run. `outdated` is why the plan no longer fits, if it does not. */
+export function noticesOf(voice: Commands, scene: PlannedScene, decision: Decision, outdated?: string): Notice[] {
+  const { state, live, graph } = scene;
+  const { reason, obstacles = [] } = decision.status === 'blocked' ? decision : {};
+  const isMending = state.mends.length > 0 && failedChecks(scene).length > 0;
+  const overruled = new Set(state.checked?.results.flatMap((result) => result.overruled ?? []));
+  return [
+    outdated !== undefined && notice(voice, outdated, [], ['plan what is left', 'replan']),
+    ...questionsOf(voice, scene),
+    reason === 'gate' && gateNotice(voice, scene),
+    reason === 'checks' && checksNotice(voice, scene),
+    ...taskNotices(voice, scene, obstacles),
+    isMending && { ...checksNotice(voice, scene), choices: [] },
+    ...[...overruled].map((why) => notice(voice, `Failed checks were overruled: ${why}`, [])),
+    ...doubtNotices(voice, tickedDespiteFailure(state, live)),
+    ...staleNotices(voice, staleTasks(graph, state, live)),
+  ].filter((each) => each !== false);
 }
 
 /** Notices in a row that have the same choices list them once. */

@@ -1,22 +1,9 @@
-import type { Notice, RunView } from '../plan/run-view.ts';
-import { type Decision, decide, tickedDespiteFailure } from '../run/decide.ts';
+import type { RunView } from '../plan/run-view.ts';
+import { type Decision, decide } from '../run/decide.ts';
 import { checksOf, type PlannedScene, type Scene } from '../run/scene.ts';
-import { staleTasks, standingsOf } from '../run/standing.ts';
-import { type Obstacle, upcoming } from '../run/upcoming.ts';
+import { standingsOf } from '../run/standing.ts';
 import { count, some } from '../wording.ts';
-import {
-  type Choice,
-  type Commands,
-  checksNotice,
-  doubtNotices,
-  failedChecks,
-  gateNotice,
-  HEADLINES,
-  notice,
-  obstacleNotice,
-  questionsOf,
-  staleNotices,
-} from './notices.ts';
+import { type Commands, HEADLINES, noticesOf } from './notices.ts';
 
 function summary(decision: Decision, { state, live }: Scene): Pick<RunView, 'state' | 'headline'> {
   if (decision.status === 'blocked') {
@@ -36,42 +23,11 @@ function summary(decision: Decision, { state, live }: Scene): Pick<RunView, 'sta
   return { state: 'done', headline: outside.length > 0 ? left : `All ${count(live.size, 'task')} ticked.` };
 }
 
-/** Tasks that are held back, or that failed and are to be retried. Work for a person is told only once it holds the run. */
-function taskNotices(voice: Commands, scene: PlannedScene, holding: Obstacle[]): Notice[] {
-  const { state, live } = scene;
-  const obstacles = holding.length > 0 ? holding : upcoming(scene).obstacles.filter(({ why }) => why !== 'manual');
-  const told = new Set([...obstacles.map(({ id }) => id), ...Object.keys(state.skipped)]);
-  const retries = Object.entries(state.setbacks).flatMap(([id, { failures, reason }]) => {
-    if (failures === 0 || live.get(id)?.done !== false || told.has(id)) return [];
-    const text = `${id} failed: ${reason}. The next round tries it again.`;
-    const choices: Choice[] = [
-      ['try it again', 'next'],
-      ['done by hand', 'mark', id],
-      ['skip it', 'release', '--skip', id],
-    ];
-    return notice(voice, text, [id], ...(state.round ? [] : choices));
-  });
-  return [...obstacles.map((obstacle) => obstacleNotice(voice, obstacle, scene)), ...retries];
-}
-
 /** Where a planned run stands, for `status` and the page. `outdated` is why the plan no longer fits, if it does not. */
 export function viewOf(voice: Commands, scene: PlannedScene, outdated: string | undefined) {
-  const { state, live, graph } = scene;
+  const { state, live } = scene;
   const decision = decide(scene);
-  const { reason, obstacles = [] } = decision.status === 'blocked' ? decision : {};
-  const isMending = state.mends.length > 0 && failedChecks(scene).length > 0;
-  const overruled = new Set(state.checked?.results.flatMap((result) => result.overruled ?? []));
-  const notices = [
-    outdated !== undefined && notice(voice, outdated, [], ['plan what is left', 'replan']),
-    ...questionsOf(voice, scene),
-    reason === 'gate' && gateNotice(voice, scene),
-    reason === 'checks' && checksNotice(voice, scene),
-    ...taskNotices(voice, scene, obstacles),
-    isMending && { ...checksNotice(voice, scene), choices: [] },
-    ...[...overruled].map((why) => notice(voice, `Failed checks were overruled: ${why}`, [])),
-    ...doubtNotices(voice, tickedDespiteFailure(state, live)),
-    ...staleNotices(voice, staleTasks(graph, state, live)),
-  ].filter((each) => each !== false);
+  const notices = noticesOf(voice, scene, decision, outdated);
   const held = outdated && !state.round && { state: 'blocked' as const, headline: 'The plan is out of date.' };
   return { ...(held || summary(decision, scene)), notices, tasks: standingsOf(state, live), decision };
 }
@@ -81,16 +37,11 @@ const SECRET_VALUE =
   /(?:=|:\/\/[^\s:]*:|(?:-u|--user) ['"]?[^\s:]*:| -p|--?(?:p|pass\w*|[\w-]*(?:token|key|secret)) )['"]?([^\s'"@]{4,})/g;
 
 /** The page gets committed and shared. A command may hold a password, and tools echo their commands, so those are taken out. */
-export function withoutCommands(view: RunView, scene: Scene): RunView {
+export function withoutCommands({ state, headline, tasks, notices }: RunView, scene: Scene): RunView {
   const commands = [...checksOf(scene).map(({ run }) => [run].flat().join(' ')), scene.rules.byHand ?? ''];
   const values = commands.flatMap((command) => [...command.matchAll(SECRET_VALUE)].map((match) => match[1]!));
   const secrets = [...commands, ...values].filter(Boolean);
   const clean = (text: string) => secrets.reduce((rest, secret) => rest.replaceAll(secret, '…'), text);
-  const notices = view.notices.map((each) => ({
-    ...each,
-    text: clean(each.text),
-    output: each.output && clean(each.output),
-  }));
-  const tasks = Object.entries(view.tasks).map(([id, task]) => [id, { ...task, note: task.note && clean(task.note) }]);
-  return { state: view.state, headline: view.headline, tasks: Object.fromEntries(tasks), notices };
+  const shown = JSON.stringify({ state, headline, tasks, notices });
+  return JSON.parse(shown, (key, value) => (['text', 'output', 'note'].includes(key) ? clean(value) : value));
 }

@@ -1,4 +1,5 @@
 import type { ExitCode } from '../diagnostic.ts';
+import { checksOf, type Scene } from '../run/scene.ts';
 import type { Check } from '../settings/schema.ts';
 
 /** This folder words what the loop has decided, as text and as JSON. It holds no rule. */
@@ -9,6 +10,8 @@ export interface Outcome {
   lines: (string | false | undefined)[];
   json: object;
 }
+
+export const textOf = (lines: Outcome['lines']) => lines.filter((line) => typeof line === 'string').join('\n');
 
 /** What wording needs to know of the project. Paths are from its root. */
 export interface Voice {
@@ -32,3 +35,4 @@ export interface Voice {
 }
 
 export const checkLabel = ({ run, in: folder }: Check) => `${[run].flat().join(' ')}${folder ? ` (in ${folder})` : ''}`;
+export const checkLabels = (scene: Scene) => checksOf(scene).map(checkLabel);
