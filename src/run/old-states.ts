@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { freshLane, freshRound, freshState, type Round, type RunState, stateSchema } from './state.ts';
+import { freshRound, freshState, type Round, type RunState, stateSchema } from './state.ts';
 
 const { receipts, setbacks, round } = stateSchema.entries;
 const lane = round.wrapped.entries.lanes.item;
@@ -7,7 +7,7 @@ const snapshot = v.object({ name: v.string(), tree: v.string() });
 
 const formatOneLane = v.object({
   ...v.pick(lane, ['agent_id', 'provider', 'model', 'brief_path', 'report_path']).entries,
-  tasks: lane.entries.hand,
+  tasks: lane.entries.hand.wrapped,
   settled: v.boolean(),
 });
 
@@ -76,17 +76,16 @@ function fromFormatOne({ claim: flying, sound, ...old }: v.InferOutput<typeof fo
 function roundOf(flying: FormatOneRound, serial: number): Round {
   const { round: number, total_rounds: total, started_at, ticked, absent } = flying;
   const base = Date.parse(started_at);
-  const lanes = flying.lanes.map(({ tasks, settled, ...lane }, at): Round['lanes'][number] => ({
+  const lanes = flying.lanes.map(({ tasks, settled, ...lane }, at) => ({
     ...lane,
-    ...freshLane(),
     id: `lane-${serial}-${at + 1}`,
-    status: settled ? 'closed' : 'working',
+    status: settled ? ('closed' as const) : ('working' as const),
     planned: tasks.map(({ id }) => id),
     hand: settled ? [] : tasks,
     since: started_at,
     base,
     absent,
   }));
-  const lacking = { plan: null, handovers: false, uncommitted: {}, tips: [] };
-  return { ...freshRound(), ...lacking, number, total, started_at, ticked, lanes, base: flying.snapshot && base };
+  const lacking = { plan: null, handovers: false, uncommitted: {} };
+  return freshRound({ ...lacking, number, total, started_at, ticked, lanes, base: flying.snapshot && base });
 }

@@ -58,20 +58,20 @@ const lane = v.object({
   /** unstarted: it has not asked for a step. disputed: its report awaits a decision. closed: collected or released. */
   status: v.picklist(['unstarted', 'working', 'mending', 'idle', 'disputed', 'stopped', 'closed']),
   planned: strings,
-  hand: v.array(heldTask),
+  hand: v.optional(v.array(heldTask), []),
   /** When it was given its hand, by the clock and in the tree's history. */
   since: v.string(),
   base: moment,
   /** Files that it holds from a later moment than `base`. */
-  claimed: byName(moment),
+  claimed: v.optional(byName(moment), {}),
   /** Named files and folders that did not exist at `base`. */
-  absent: strings,
-  done: strings,
-  rejected: strings,
+  absent: v.optional(strings, []),
+  done: v.optional(strings, []),
+  rejected: v.optional(strings, []),
   /** How often in a row its reports were refused, and its waits ended with no news from any lane. */
-  refusals: v.number(),
-  waits: v.number(),
-  disputed: v.nullable(report),
+  refusals: v.optional(v.number(), 0),
+  waits: v.optional(v.number(), 0),
+  disputed: v.nullish(report, null),
 });
 
 /** A change that a lane has answered for. */
@@ -93,12 +93,12 @@ const round = v.object({
   ticked: strings,
   uncommitted: byName(edit),
   lanes: v.array(lane),
-  touches: v.array(touch),
-  overlaps: v.array(overlap),
+  touches: v.optional(v.array(touch), []),
+  overlaps: v.optional(v.array(overlap), []),
   /** Some lane reports that it edited tasks.md. */
-  list_edited: v.boolean(),
+  list_edited: v.optional(v.boolean(), false),
   /** Where the script has no checks to run, the lane that was asked to try the whole. */
-  checker: v.nullable(v.string()),
+  checker: v.nullish(v.string(), null),
   /** The commits that branches and tags pointed at when it began. What they hold is no lane's work. */
   tips: v.optional(strings, []),
 });
@@ -180,15 +180,15 @@ const mend = v.object({
   lane: v.nullable(v.string()),
 });
 
-/** A field with a default is one that a state of format 2 lacks. */
+/** A default is what a field holds before anything has happened, and so also in a state of a format that lacks it. */
 export const stateSchema = v.object({
   format: v.literal(3),
   /** Counts launches, so that no two share a report file. */
   serial: v.number(),
   /** Skipped tasks, and whether the tasks that wait for each may go ahead. */
-  skipped: byName(v.object({ unblock: v.boolean() })),
+  skipped: v.optional(byName(v.object({ unblock: v.boolean() })), {}),
   /** Ticked boxes whose work may not hold, with the reason. */
-  doubted: byName(v.string()),
+  doubted: v.optional(byName(v.string()), {}),
   /** Whether the work so far may be built on. `vouched` is the moment at which an agent said so, in place of the checks. */
   gate: v.nullable(
     v.object({
@@ -199,19 +199,19 @@ export const stateSchema = v.object({
     }),
   ),
   /** Every round must pass the gate. Set once a run has used it. */
-  gated: v.boolean(),
+  gated: v.optional(v.boolean(), false),
   round: v.nullable(round),
   /** The number of the latest round that was launched. */
-  last_round: v.number(),
+  last_round: v.optional(v.number(), 0),
   /** The tasks that were accepted since the tests last passed. */
-  untested: strings,
+  untested: v.optional(strings, []),
   setbacks: byName(setback),
   receipts: byName(receipt),
-  losses: v.array(loss),
+  losses: v.optional(v.array(loss), []),
   /** When the receipts were last compared with the tree. */
-  audited: moment,
+  audited: v.optional(moment, 0),
   /** What the check of the whole found, if it came after the latest tick. */
-  final_check: v.nullable(v.string()),
+  final_check: v.nullish(v.string(), null),
   /** When the run's first round began, and that round's `tips`. Null before that. */
   began: v.nullish(v.object({ at: v.string(), moment, over: v.boolean(), tips: v.optional(strings) }), null),
   /** Every change that the run's lanes have answered for, oldest first. `abort` undoes them. */
@@ -249,35 +249,8 @@ export type Edit = v.InferOutput<typeof edit>;
 export type Version = Edit['after'];
 
 export const freshState = (): RunState =>
-  v.parse(stateSchema, {
-    format: 3,
-    serial: 0,
-    skipped: {},
-    doubted: {},
-    gate: null,
-    gated: false,
-    round: null,
-    last_round: 0,
-    untested: [],
-    setbacks: {},
-    receipts: {},
-    losses: [],
-    audited: 0,
-    final_check: null,
-  });
-
-/** What a round and a lane hold before anything has happened in them. */
-export const freshRound = () => ({ touches: [], overlaps: [], list_edited: false, checker: null });
-export const freshLane = () => ({
-  hand: [],
-  absent: [],
-  claimed: {},
-  done: [],
-  rejected: [],
-  refusals: 0,
-  waits: 0,
-  disputed: null,
-});
+  v.parse(stateSchema, { format: 3, serial: 0, gate: null, round: null, setbacks: {}, receipts: {} });
+export const freshRound = (known: v.InferInput<typeof round>): Round => v.parse(round, known);
 
 export const openLanes = (state: RunState) => state.round?.lanes.filter(({ status }) => status !== 'closed') ?? [];
 export const isAtWork = ({ status }: Lane) => status === 'working' || status === 'mending';

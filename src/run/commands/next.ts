@@ -8,7 +8,7 @@ import { lastWords } from '../last-words.ts';
 import { usersEdits } from '../losses.ts';
 import { mayTryAgain } from '../mending.ts';
 import { type PlannedScene, timeOf } from '../scene.ts';
-import { freshLane, freshRound, type Lane, type Loss, openLanes, outstanding, readsAs } from '../state.ts';
+import { freshRound, type Loss, openLanes, outstanding, readsAs } from '../state.ts';
 import { handOut } from '../steps.ts';
 import type { Turn } from '../turn.ts';
 import type { Launch } from '../upcoming.ts';
@@ -86,25 +86,23 @@ function launch(turn: Turn & PlannedScene, { round: number, lanes: shares }: Lau
   turn.snapshot('next');
   const { state, tree } = turn;
   const [serial, started_at] = [state.serial + 1, timeOf(turn)];
-  const lanes = shares.map(({ agent_id, tasks }, at): Lane => {
+  const lanes = shares.map(({ agent_id, tasks }, at) => {
     const agent = graph.schedule.agents.find(({ id }) => id === agent_id);
     const stem = `${given.files.runs}/${String(serial).padStart(3, '0')}-round-${number}-lane-${at + 1}`;
     return {
-      ...freshLane(),
       id: `lane-${serial}-${at + 1}-${salt}`,
       agent_id,
       provider: agent?.provider ?? null,
       model: agent?.model ?? null,
       brief_path: `${stem}-brief.md`,
       report_path: `${stem}-report.txt`,
-      status: 'unstarted',
+      status: 'unstarted' as const,
       planned: tasks,
       since: started_at,
       base: tree?.moment ?? 0,
     };
   });
-  const round = {
-    ...freshRound(),
+  const round = freshRound({
     number,
     total: graph.schedule.rounds.at(-1)?.round ?? number,
     handovers: graph.schedule.format > 1,
@@ -115,7 +113,7 @@ function launch(turn: Turn & PlannedScene, { round: number, lanes: shares }: Lau
     ticked: [...live.keys()].filter((id) => live.get(id)!.done),
     uncommitted: usersEdits(state, tree?.uncommitted() ?? {}),
     tips: tree?.tips() ?? [],
-  };
+  });
   turn.apply({ type: 'launched', round });
   if (!round.handovers) turn.apply(...handOut(turn, outstanding(turn.state)));
   turn.log('next', { round: number, lanes: lanes.map(({ planned }) => planned) });
