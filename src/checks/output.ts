@@ -31,7 +31,7 @@ export interface Place {
  * matched from its end, for as long as it agrees. A tie goes to the file that it leads to from the check's own folder,
  * or else to those below that.
  */
-export function finderOf(files: string[], { root, folder }: Place) {
+function finderOf(files: string[], { root, folder }: Place) {
   const byName = new Map<string, string[]>();
   for (const file of files)
     for (const name of new Set([posix.basename(file), encodeURI(posix.basename(file))]))
@@ -115,13 +115,8 @@ function collect(lines: string[], namedIn: (line: string) => string[], named: Re
       const from = Math.max(at - LINES_BEFORE, shownUntil.get(file) ?? 0);
       const gap = named[file] && from !== shownUntil.get(file) ? '…\n' : '';
       shownUntil.set(file, at + LINES_AFTER);
-      named[file] =
-        (named[file] ?? '') +
-        gap +
-        lines
-          .slice(from, at + LINES_AFTER)
-          .map((each) => `${clipped(withoutSecrets(each))}\n`)
-          .join('');
+      const around = lines.slice(from, at + LINES_AFTER).map((each) => `${clipped(withoutSecrets(each))}\n`);
+      named[file] = (named[file] ?? '') + gap + around.join('');
     }
   }
 }

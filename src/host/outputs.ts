@@ -6,7 +6,7 @@ import type { Schedule } from '../plan/schedule.ts';
 import { isFolder, readIfThere, shown, statOf, writeText } from './files.ts';
 import { planPathOf, planText } from './plan-files.ts';
 
-export interface OutputRequest {
+interface OutputRequest {
   root: string;
   folder: string;
   schedule: Schedule;

@@ -6,7 +6,7 @@ import { attempt } from './attempt.ts';
 import { namesIn, parseStored, readIfThere, writeText } from './files.ts';
 import { type Feature, runsFolder, statePathOf } from './project.ts';
 
-export const LOG_FILE = 'log.jsonl';
+const LOG_FILE = 'log.jsonl';
 
 /** The state in the format that it was stored in. */
 export function storedState(runs: string): Stored {
@@ -20,10 +20,8 @@ export const loadState = ({ runs }: Pick<Feature, 'runs'>) => migrate(storedStat
 export const saveState = ({ runs }: Feature, state: RunState) =>
   writeText(statePathOf(runs), `${JSON.stringify(state)}\n`);
 
-/** The run folders of all of a project's features. */
-export function runFolders(root: string): string[] {
-  return namesIn(runsFolder(root)).flatMap((name) => (name.startsWith('.') ? [] : join(runsFolder(root), name)));
-}
+export const runFolders = (root: string) =>
+  namesIn(runsFolder(root)).flatMap((name) => (name.startsWith('.') ? [] : join(runsFolder(root), name)));
 
 export const formatOneStates = (root: string) =>
   runFolders(root)

@@ -6,7 +6,7 @@ import { readIfThere, readText, shown, statOf } from './files.ts';
 import { EXTENSION, type Feature, integrationOf } from './project.ts';
 
 export const PROJECT_SETTINGS = '.specify/schedule/schedule-config.yml';
-export const SETTINGS_FILES = [`${EXTENSION}/schedule-config.yml`, PROJECT_SETTINGS, `${EXTENSION}/local-config.yml`];
+const SETTINGS_FILES = [`${EXTENSION}/schedule-config.yml`, PROJECT_SETTINGS, `${EXTENSION}/local-config.yml`];
 
 /**
  * Defaults, then `--agent-defaults`, the project's files, `--config`, variables and the other flags.

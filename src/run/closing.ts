@@ -92,7 +92,6 @@ export function strayChanges({ state, tree }: Scene): string[] {
   return tree && base !== null ? tree.changedSince(base).filter((file) => !known.has(file)) : [];
 }
 
-/** Ends the round once every lane is closed. */
 export const endIfOver = (scene: Scene): Event[] =>
   scene.state.round && openLanes(scene.state).length === 0 ? [...doubtsAbout(scene), { type: 'round_ended' }] : [];
 

@@ -12,9 +12,7 @@ type Effect =
   | { type: 'kept'; moment: number };
 
 /** Why a task is given back, and what its files were before the attempt changed them. */
-export interface Rejection extends Pick<Run.Setback, 'kind' | 'reason' | 'before'> {
-  id: string;
-}
+type Rejection = Pick<Run.Setback, 'kind' | 'reason' | 'before'> & { id: string };
 
 type Table<Target> = Record<string, (target: Target, facts: never, state: RunState) => void>;
 type EventIn<Some extends Table<never>> = { [Type in keyof Some]: { type: Type } & FactsOf<Some[Type]> }[keyof Some];

@@ -17,12 +17,12 @@ export function withoutOurs(turn: Turn, report: Report): Report {
 /** The open lanes' reports that are not settled. The tree is looked at after them, so that it holds all their work. */
 export function pendingReports(turn: Turn): Reported[] {
   const { state, live } = turn;
-  const { root, reportOf } = turn.given.files;
+  const { root, read } = turn.given.files;
   const written = [...outstanding(state)].flatMap(([lane, share]) => {
     const ids = lane.status === 'unstarted' ? share : inHand(lane);
-    const file = ids.length > 0 && lane.disputed?.via !== 'step' && reportOf(lane);
-    const read = file && readReport(file.text, new Map(ids.map((id) => [id, live.get(id)?.description ?? ''])));
-    return file && read ? [{ lane, ...read, at: file.at }] : [];
+    const file = ids.length > 0 && lane.disputed?.via !== 'step' && read(lane.report_path);
+    const report = file && readReport(file.text, new Map(ids.map((id) => [id, live.get(id)?.description ?? ''])));
+    return file && report ? [{ lane, ...report, at: file.at }] : [];
   });
   const stepped = openLanes(state).flatMap((lane) =>
     lane.disputed?.via === 'step' ? [{ lane, report: lane.disputed }] : [],
@@ -39,6 +39,7 @@ export function pendingReports(turn: Turn): Reported[] {
 
 /** Judges reports and records what comes of them. With `accept`, overlaps no longer stand in the way. */
 export function takeReports(turn: Turn, reported: Reported[], accept = false): Refused[] {
+  const { setbacks } = turn.state;
   const { events, refused } = judge(turn, reported, accept);
   turn.apply(...events);
   for (const { lane, report } of reported) {
@@ -48,7 +49,7 @@ export function takeReports(turn: Turn, reported: Reported[], accept = false): R
     const { round, receipts } = turn.state;
     // Only a first attempt that finished all its tasks at once, with no interfaces to write to, says how long such tasks take.
     const isAtOnce = lane.refusals === 0 && lane.done.every((id) => receipts[id]?.started_at !== lane.since);
-    const whole = isAtOnce && !hasInterfaces(turn) && lane.hand.every(({ id, retry }) => done.includes(id) && !retry);
+    const whole = isAtOnce && !hasInterfaces(turn) && lane.hand.every(({ id }) => done.includes(id) && !setbacks[id]);
     const tasks = lane.hand.map(({ id, complexity, tokens }) => ({ id, complexity, tokens }));
     // The time of a lane, unlike that of a step, includes its launch.
     const event = round!.handovers && report.via === 'step' ? 'step' : 'lane';

@@ -38,7 +38,7 @@ export class LaneWork {
   /** Folders that it lists, in which nothing but folders were made. Git cannot see those. */
   readonly folders: string[];
   /** What it lists, although no such change shows. */
-  readonly phantoms: string[] = [];
+  readonly phantoms: string[];
   /** The files that other lanes hold, or have changed during this step. */
   private readonly theirs: Set<string>;
 
@@ -67,15 +67,8 @@ export class LaneWork {
       (path) =>
         tree.isFresh(path, lane.base) && !changed.some((file) => file.startsWith(`${path.replace(/\/$/, '')}/`)),
     );
-    this.listed = [
-      ...new Set(
-        touched.flatMap((path) => {
-          const files = meant(path);
-          if (files.length === 0 && !isPattern(path, tree) && !isBeyond(path, tree)) this.phantoms.push(path);
-          return files;
-        }),
-      ),
-    ];
+    this.listed = [...new Set(touched.flatMap(meant))];
+    this.phantoms = touched.filter((path) => !isPattern(path, tree) && !isBeyond(path, tree) && !meant(path).length);
   }
 
   /** The moment from which a file's changes are this step's. */

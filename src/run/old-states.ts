@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { freshRound, freshState, type Round, type RunState, stateSchema } from './state.ts';
 
-const { receipts, setbacks, round } = stateSchema.entries;
+const { receipts, round } = stateSchema.entries;
 const lane = round.wrapped.entries.lanes.item;
 const snapshot = v.object({ name: v.string(), tree: v.string() });
 
@@ -22,12 +22,11 @@ const formatOneRound = v.object({
 
 /** state.json in format 1, where the round in flight is called a claim. */
 const formatOne = v.object({
-  ...v.pick(stateSchema, ['serial', 'skipped', 'doubted', 'gate', 'gated']).entries,
+  ...v.pick(stateSchema, ['serial', 'skipped', 'doubted', 'gate', 'gated', 'setbacks']).entries,
   format: v.literal(1),
   claim: v.nullable(formatOneRound),
   sound: v.optional(snapshot),
-  setbacks: v.record(v.string(), v.omit(setbacks.value, ['before'])),
-  receipts: v.record(v.string(), v.omit(receipts.value, ['blobs', 'watched', 'remarks'])),
+  receipts: v.record(v.string(), v.omit(receipts.value, ['blobs', 'watched'])),
 });
 
 const formatTwo = v.object({ ...stateSchema.entries, format: v.literal(2) });
@@ -58,17 +57,16 @@ export function momentOf(name: string, flying: FormatOneRound | null | undefined
   return Number.parseInt(name, 10) + shift;
 }
 
-const withFields = <Old, Added>(record: Record<string, Old>, added: Added) =>
-  Object.fromEntries(Object.entries(record).map(([key, old]) => [key, { ...old, ...structuredClone(added) }]));
-
 function fromFormatOne({ claim: flying, sound, ...old }: v.InferOutput<typeof formatOne>): Omit<RunState, 'format'> {
+  const lacking = () => ({ blobs: sound ? null : {}, watched: sound !== undefined });
   return {
     ...freshState(),
     ...old,
     round: flying && roundOf(flying, old.serial),
     last_round: flying?.round ?? old.gate?.round ?? 0,
-    setbacks: withFields(old.setbacks, { before: {} }),
-    receipts: withFields(old.receipts, { blobs: sound ? null : {}, watched: sound !== undefined, remarks: [] }),
+    receipts: Object.fromEntries(
+      Object.entries(old.receipts).map(([id, receipt]) => [id, { ...receipt, ...lacking() }]),
+    ),
     audited: sound ? momentOf(sound.name, flying) : 0,
   };
 }

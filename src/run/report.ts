@@ -19,7 +19,7 @@ const SUCCESS =
   /^(?:done|completed?|finished|implemented|created|added|updated|written|wrote|built|ok|pass(?:e[sd]|ing)?)$/;
 const FILLER = /^(?:and|all|both|the|tasks?|tests?|are|is|in|x|\d+|none|successfully)$/;
 /** A note is free text that may well name a task, so there it takes a word or sign of denial. */
-const DENIAL =
+export const DENIAL =
   /[\u274c\u2717\u2718\u26a0\u26d4]|n't\b|\b(?:not|cannot|unable|never|except|yet|todo|wip|half|gave up|(?:stub|placeholder|skeleton|scaffold|partial|incomplet|unfinish|unimplement|skip|blocked|pending|missing|remain|defer|postpon|omit|abandon|broke)\w*|fail(?:s|ed|ing)?(?!.*\b(?:until|expected|should)\b))\b/i;
 const HEDGE = /\b(?:only|but|just|no|without|still|needs|left|later|some|part)\b/i;
 
@@ -136,6 +136,3 @@ export function readReport(text: string, tasks: ReadonlyMap<string, string>) {
   };
   return { said, touched: all('TOUCHED').join('\n'), unknown };
 }
-
-/** Whether free text holds a word or sign of denial. */
-export const castsDoubt = (text: string) => DENIAL.test(text);

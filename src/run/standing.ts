@@ -2,17 +2,13 @@ import type { TaskStanding } from '../plan/run-view.ts';
 import type { Graph } from './graph.ts';
 import { inHand, type Live, openLanes, type RunState, readsAs } from './state.ts';
 
-export interface Stale {
-  id: string;
-  /** The ticked tasks that waited for it. */
-  built_on_it: string[];
-}
+export type Stale = ReturnType<typeof staleTasks>[number];
 
 const isStale = ({ receipts }: RunState, live: Live, id: string) =>
   live.get(id)!.done && id in receipts && !readsAs(live, id, receipts[id]!.hash);
 
-/** Ticked tasks whose text is no longer what their receipt says. */
-export function staleTasks(graph: Graph | undefined, state: RunState, live: Live): Stale[] {
+/** Ticked tasks whose text is no longer what their receipt says, each with the ticked tasks that waited for it. */
+export function staleTasks(graph: Graph | undefined, state: RunState, live: Live) {
   return [...live.keys()]
     .filter((id) => isStale(state, live, id))
     .map((id) => ({ id, built_on_it: graph?.descendants(id).filter((other) => live.get(other)?.done) ?? [] }));

@@ -19,7 +19,6 @@ const heldTask = v.object({
   check_only: v.boolean(),
   /** The unfinished tasks that it needed then. */
   after: strings,
-  retry: v.boolean(),
   complexity: v.string(),
   tokens: v.number(),
 });
@@ -43,7 +42,7 @@ const setback = v.object({
   reason: v.string(),
   /** What the attempts so far changed, and what those files were before the first. */
   files: strings,
-  before: byName(version),
+  before: v.optional(byName(version), {}),
   failures: v.number(),
 });
 
@@ -118,7 +117,7 @@ const receipt = v.object({
   checked: v.boolean(),
   notes: v.string(),
   /** What the user is told at the end, such as that the task needed no change. */
-  remarks: strings,
+  remarks: v.optional(strings, []),
 });
 
 /** Work that has left a file. `task` is null for an edit that was uncommitted when the round began. */

@@ -113,7 +113,7 @@ function dispatched({ graph, state }: PlannedScene, asking: Lane, ids: string[],
 }
 
 /** Gives lanes tasks, as from each lane's `since` and `base`. A task is held with the nearest of these that it needs. */
-export function handOut({ state, live, graph, tree }: PlannedScene, shares: Map<Lane, string[]>) {
+export function handOut({ live, graph, tree }: PlannedScene, shares: Map<Lane, string[]>) {
   const given = new Set([...shares.values()].flat());
   const held = new Map<string, HeldTask>();
   graph.flow<string>((id, nearest) => {
@@ -122,7 +122,7 @@ export function handOut({ state, live, graph, tree }: PlannedScene, shares: Map<
     // Folders that a task only makes order nothing, so the plan leaves them out. They are its evidence all the same.
     const folders = check_only ? [] : (live.get(id)?.writes ?? []).filter((path) => path.endsWith('/'));
     const files = file_paths.length > 0 ? file_paths : folders;
-    held.set(id, { id, hash, files, check_only, after: [...nearest], retry: id in state.setbacks, complexity, tokens });
+    held.set(id, { id, hash, files, check_only, after: [...nearest], complexity, tokens });
     return [id];
   });
   return [...shares].map(([{ id: lane, since, base }, ids]) => {
@@ -136,12 +136,12 @@ export function handOut({ state, live, graph, tree }: PlannedScene, shares: Map<
 /** Whether every planned task that a subagent can do is finished, or among `pending`. */
 export function isAllWritten(scene: PlannedScene, pending: string[]): boolean {
   const finished = new Set([...finishedIn(scene), ...pending]);
-  const planned = scene.graph.schedule.rounds.flatMap((round) => round.lanes.flatMap(({ tasks }) => tasks));
-  const behindPerson = new Set<string>();
+  // No subagent can do a person's task or what waits for it, so those count as finished here.
   scene.graph.flow<true>((id, ahead) => {
     if (finished.has(id) || (ahead.length === 0 && !scene.graph.byId.get(id)!.manual)) return ahead;
-    behindPerson.add(id);
+    finished.add(id);
     return [true];
   });
-  return planned.every((id) => finished.has(id) || behindPerson.has(id));
+  const lanes = scene.graph.schedule.rounds.flatMap((round) => round.lanes);
+  return lanes.every(({ tasks }) => tasks.every((id) => finished.has(id)));
 }

@@ -12,7 +12,8 @@ export interface RunFiles {
   runs: string;
   /** Whether the loop or Spec Kit writes a file by itself. */
   isOurs(path: string): boolean;
-  reportOf(lane: Lane): { text: string; at: string } | undefined;
+  /** A brief or a report, and when it was written. */
+  read(path: string): { text: string; at: string } | undefined;
 }
 
 /** What a command is handled against. Looking at the tree is the dear part of a call, so it is done on demand. */

@@ -16,16 +16,13 @@ export interface Launch {
 }
 
 /** What may run next: the part of the earliest unfinished round that waits for nothing held back. */
-export function upcoming(
-  scene: PlannedScene,
-  forced: ReadonlySet<string> = new Set(),
-): { launch: Launch | undefined; obstacles: Obstacle[] } {
+export function upcoming(scene: PlannedScene, forced?: ReadonlySet<string>) {
   const { graph, state, live } = scene;
   const written = new Set(state.written);
   const { rounds, format } = graph.schedule;
   const planned = new Set(rounds.flatMap(({ lanes }) => lanes.flatMap(({ tasks }) => tasks)));
   const whyHeld = (id: string): Obstacle['why'] | undefined => {
-    if (forced.has(id)) return undefined;
+    if (forced?.has(id)) return undefined;
     if (state.skipped[id]) return 'skipped';
     if ((state.setbacks[id]?.failures ?? 0) >= MAX_FAILURES) return 'failed';
     return graph.byId.get(id)!.manual && !state.setbacks[id] ? 'manual' : undefined;

@@ -15,7 +15,7 @@ const RESUMING =
 export function firstStep(session: Session, id: string): Outcome['lines'] {
   if (!keepsLanes(session)) return [];
   const result = session.perform('step', { lane: id, isOutOfTime: false })!;
-  return ['', ...stepAnswer(session.voice, session, laneWith(session.state, id)!, result).lines];
+  return ['', ...stepAnswer(session.voice, session, result.lane, result).lines];
 }
 
 /** Some hosts refuse to read a file that git ignores, so a lane gets its brief from a command. */

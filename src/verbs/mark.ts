@@ -25,7 +25,7 @@ export const mark: Run = async (call) => {
     const ids = idsNamed([...call.words, ...reported], session);
     const reason = call.values.reason ?? report?.said.note ?? '';
     const { changed, already, emptied } = session.perform('mark', { ids, done, reason });
-    const silent = emptied.filter((lane) => lane.status === 'working' && !session.files.reportOf(lane));
+    const silent = emptied.filter((lane) => lane.status === 'working' && !session.files.read(lane.report_path));
     return {
       lines: [
         `${done ? 'Ticked' : 'Cleared'}: ${some(changed, 50) || 'nothing'}`,

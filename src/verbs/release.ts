@@ -1,8 +1,7 @@
 import { misuse } from '../diagnostic.ts';
 import { shown, statOf } from '../host/files.ts';
 import { some } from '../wording.ts';
-import { idsNamed, inSession, type Session } from './session.ts';
-import type { Outcome } from './verb.ts';
+import { idsNamed, inSession } from './session.ts';
 
 export const release = inSession((call, session) => {
   const { words, switches } = call;
@@ -12,7 +11,12 @@ export const release = inSession((call, session) => {
   const flag = skip ? '--skip' : '--unskip';
   if ((skip || unskip) && words.length === 0)
     throw misuse(`${flag} needs task ids.`, `For example: ${call.command('release', flag, 'T004')}`);
-  if (session.state.round && !statOf(session.feature.tasks)) return abandon(session);
+  if (session.state.round && !statOf(session.feature.tasks)) {
+    const released = session.perform('abandon', {});
+    const text = `${shown(session.feature.tasks)} is gone, so its round is given up: ${some(released, 30)}. Any partial work stays in the tree.`;
+    const lines = [text, 'Next: run again the command that this round held up.'];
+    return { lines, json: { status: 'released', released, skipped: [], next: null } };
+  }
   const names = session.state.round?.lanes.flatMap(({ id, agent_id }) => [id, agent_id]) ?? [];
   const [lanes, ids] = [words.filter((word) => names.includes(word)), words.filter((word) => !names.includes(word))];
   const command = { lanes, tasks: idsNamed(ids, session), skip, unblock, unskip };
@@ -31,14 +35,3 @@ export const release = inSession((call, session) => {
     json: { status: 'released', released, skipped, unskipped, next },
   };
 });
-
-function abandon(session: Session): Outcome {
-  const released = session.perform('abandon', {});
-  return {
-    lines: [
-      `${shown(session.feature.tasks)} is gone, so its round is given up: ${some(released, 30)}. Any partial work stays in the tree.`,
-      'Next: run again the command that this round held up.',
-    ],
-    json: { status: 'released', released, skipped: [], next: null },
-  };
-}

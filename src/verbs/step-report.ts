@@ -39,7 +39,6 @@ function reasonsByTask({ sequence }: Call, session: Session, all: string[]): Map
   return new Map(groups.flatMap((words, at) => idsNamed(words, session).map((id) => [id, reasonAt(at)] as const)));
 }
 
-/** The report in the flags of `step`, if they hold one. */
 export function reportGiven(call: Call, session: Session): Report | undefined {
   const { lists, values } = call;
   if (!lists.done && !lists.failed && !lists['no-change'] && !lists.touched && !call.switches.has('mended'))

@@ -26,7 +26,7 @@ export const step: Run = async (call) => {
     if (!result) return dismissed(id);
     receipted ??= result;
     if (result.isWaiting && !isOutOfTime && receipted.returned.length === 0) return undefined;
-    return stepAnswer(session.voice, session, laneWith(session.state, id)!, receipted);
+    return stepAnswer(session.voice, session, result.lane, receipted);
   };
   return untilAnswered(call, planned, attempt, deadline);
 };

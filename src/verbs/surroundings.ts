@@ -35,7 +35,8 @@ function textOf(path: string, largest = Infinity): string | undefined {
   return stats?.isFile() && stats.size <= largest ? readFileSync(path, 'utf8') : undefined;
 }
 
-export function voiceOf(call: Call, { feature, planPath }: Planned): Voice {
+export function voiceOf(call: Call, planned: Planned): Voice {
+  const { feature, planPath } = planned;
   const { root } = feature;
   const script = relative(root, resolve(process.argv[1]!));
   const isOutside = script.startsWith('..') || isAbsolute(script);
@@ -45,12 +46,10 @@ export function voiceOf(call: Call, { feature, planPath }: Planned): Voice {
     laneCommand: (verb, lane) =>
       isOutside ? call.commandFrom(undefined, verb, slashed(planPath), lane) : call.commandFrom(root, verb, lane),
     agentCommand: (name) => agentCommand(root, name),
-    root: slashed(root),
-    tasksPath: fromRoot(feature, feature.tasks),
+    ...runFilesOf(planned),
     ...agentLimits(root),
     documents: () => documentsOf(feature),
     interfaces: () => readIfThere(interfacesPathOf(feature)),
-    read: (path) => textOf(join(root, path)),
     smallText(path) {
       // A link may lead to a file that git ignores.
       const isLink = lstatSync(join(root, path), { throwIfNoEntry: false })?.isSymbolicLink();
@@ -63,7 +62,7 @@ export function voiceOf(call: Call, { feature, planPath }: Planned): Voice {
 export function runFilesOf({ feature, planPath }: Planned): RunFiles {
   const tasks = fromRoot(feature, feature.tasks);
   return {
-    root: feature.root,
+    root: slashed(feature.root),
     tasks,
     plan: fromRoot(feature, planPath),
     runs: fromRoot(feature, feature.runs),
@@ -71,8 +70,8 @@ export function runFilesOf({ feature, planPath }: Planned): RunFiles {
       path === tasks ||
       /^\.specify\/(?:schedule|workflows)\/runs\//.test(path) ||
       (PLAN_OUTPUT.test(path) && posix.dirname(path) === posix.dirname(tasks)),
-    reportOf({ report_path }) {
-      const path = join(feature.root, report_path);
+    read(file) {
+      const path = join(feature.root, file);
       const text = textOf(path);
       return text === undefined ? undefined : { text, at: statOf(path)!.mtime.toISOString() };
     },

@@ -56,7 +56,7 @@ export function briefOf(voice: Voice, scene: PlannedScene, lane: Lane): string {
     hostNote: voice.waitingNote,
     others,
     shared: others.length > 0,
-    tasksPath: markdownCode(voice.tasksPath),
+    tasksPath: markdownCode(voice.tasks),
     reportPath: markdownCode(lane.report_path),
   });
 }

@@ -17,13 +17,12 @@ export const laneJson = (voice: Voice, lane: Lane) => ({
   provider: lane.provider,
   model: lane.model,
   tasks: lane.planned,
-  brief: voice.read(lane.brief_path) ?? '',
+  brief: voice.read(lane.brief_path)?.text ?? '',
   brief_path: lane.brief_path,
   brief_command: voice.laneCommand('brief', lane.id),
   report_path: lane.report_path,
 });
 
-/** A row for each of some lanes. */
 export function laneLines(voice: Voice, lanes: Flight['lanes']): string[] {
   const rows = lanes.map(({ lane, tasks, reported: said, changed }) => {
     const failures = said?.failed.length ? `, FAILED ${some(said.failed, 6, ' ')}` : '';

@@ -123,7 +123,6 @@ export function obstacleNotice(voice: Commands, { id, why, waiting }: Obstacle, 
   );
 }
 
-/** What to say when lost work is written off. */
 export function givenUpLines(voice: Commands, losses: Loss[], live: Live): string[] {
   if (losses.length === 0) return [];
   const ticked = [...new Set(losses.flatMap(({ task }) => (task && live.get(task)?.done ? [task] : [])))];

@@ -8,8 +8,6 @@ import { fenced, handText, wholeText } from './brief.ts';
 import { lossText, overlapText } from './notices.ts';
 import type { Outcome, Voice } from './voice.ts';
 
-/** What `step` tells a lane. */
-
 const STATUSES: Partial<Record<Lane['status'], string>> = { working: 'work', mending: 'mend', idle: 'wait' };
 
 /** The answer to a lane that was released, collected or never launched. */

@@ -1,5 +1,6 @@
 import type { ExitCode } from '../diagnostic.ts';
 import { checksOf, type Scene } from '../run/scene.ts';
+import type { RunFiles } from '../run/turn.ts';
 import type { Check } from '../settings/schema.ts';
 
 /** This folder words what the loop has decided, as text and as JSON. It holds no rule. */
@@ -14,22 +15,18 @@ export interface Outcome {
 export const textOf = (lines: Outcome['lines']) => lines.filter((line) => typeof line === 'string').join('\n');
 
 /** What wording needs to know of the project. Paths are from its root. */
-export interface Voice {
+export interface Voice extends RunFiles {
   /** The command line that runs a verb on the same feature. */
   command(verb: string, ...args: string[]): string;
   laneCommand(verb: 'brief' | 'step', lane: string): string;
   /** How the coding agent spells a command such as `speckit.schedule.run`. */
   agentCommand(name: string): string;
-  root: string;
-  tasksPath: string;
   /** Seconds for which `step` blocks. */
   wait: number;
   waitingNote?: string;
   /** The spec, plan, constitution and other documents that exist. */
   documents(): string[];
   interfaces(): string | undefined;
-  /** A file that the loop wrote or expects, such as a brief. */
-  read(path: string): string | undefined;
   /** A source file, if it is text and short enough to show. */
   smallText(path: string): string | undefined;
 }

@@ -56,7 +56,7 @@ const FILES: RunFiles = {
   plan: 'schedule.json',
   runs: 'runs',
   isOurs: () => false,
-  reportOf: () => undefined,
+  read: () => undefined,
 };
 
 /** A run in memory, with one check. Lanes are named by any task that was planned for them. */

@@ -3,7 +3,7 @@ import { type Refused, removalsIn } from '../judge.ts';
 import { heldFiles } from '../lane-work.ts';
 import { takeMend } from '../mended.ts';
 import { mendsForNews, mendToTake, ownersOf, superviseChecks } from '../mending.ts';
-import { castsDoubt } from '../report.ts';
+import { DENIAL } from '../report.ts';
 import { hasMenders, isPlanned, isSolo, momentOf, type PlannedScene, timeOf } from '../scene.ts';
 import { walkthroughWriter } from '../shares.ts';
 import { everHad, inHand, isAtWork, type Lane, laneWith, type Report, saidDone } from '../state.ts';
@@ -36,7 +36,7 @@ const NOTHING: Receipted = { accepted: [], refused: [], returned: [] };
 const FOREIGN = { reason: 'it is not in your step', mend: 'Leave it out. It is given out when its turn comes.' };
 
 /** Judges what a lane reports and gives it what comes next. Undefined if the lane is in no running round. */
-export function onStep(turn: Turn, command: StepCommand): (Receipted & { isWaiting: boolean }) | undefined {
+export function onStep(turn: Turn, command: StepCommand) {
   const lane = () => laneWith(turn.state, command.lane)!;
   if (!lane() || lane().status === 'closed') return undefined;
   const { news, tried, checks } = command;
@@ -51,12 +51,12 @@ export function onStep(turn: Turn, command: StepCommand): (Receipted & { isWaiti
   // A try of the whole counts only once its lane's own step has ended.
   if (tried && turn.state.round!.checker === lane().id && lane().hand.length === 0) {
     turn.apply({ type: 'whole_tried', result: tried });
-    if (castsDoubt(tried)) turn.apply({ type: 'gate_required' });
+    if (DENIAL.test(tried)) turn.apply({ type: 'gate_required' });
   }
   const isWaiting = receipted.refused.length === 0 && !advance(turn, lane);
   // Checks may rightly take longer than any lane's patience, and have a limit of their own.
   if (isWaiting && command.isOutOfTime && !turn.state.checking) turn.apply({ type: 'waited', lane: command.lane });
-  return { ...receipted, isWaiting };
+  return { ...receipted, isWaiting, lane: lane() };
 }
 
 function takeReport(turn: Turn, lane: Lane, { report: given, mended }: StepCommand): Receipted {
