@@ -200,9 +200,11 @@ describe('two lanes on a file that no task names', () => {
 
 test('a task is not given out while a lane at work is changing its file unasked', async () => {
   const run = new Steps({ T001: {}, T002: {}, T003: { needs: ['T001'] }, T004: { needs: ['T001', 'T002'] } });
-  const [a, b] = await run.begin();
+  const [a, b] = await run.launch();
+  await run.step(b);
   run.write('src/T003.ts', 'running ahead');
-  expect((await run.finish(a, (await run.step(a)).tasks.slice(0, 1))).status).toBe('wait');
+  expect((await run.step(a)).tasks).toEqual(['T001']);
+  expect((await run.finish(a, ['T001'])).status).toBe('wait');
   await run.finish(b, ['T002'], 'src/T003.ts');
   expect((await run.call('status')).progress.notices).toEqual([]);
 });
