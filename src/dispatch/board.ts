@@ -3,7 +3,6 @@ export interface Board {
   /** The tasks that are in a lane's hand or can still be done in this round. Finished ones are left out. */
   tasks: BoardTask[];
   lanes: BoardLane[];
-  stepCost?: number;
   /** The plan chose agents by price, so a lane takes another's work only if the round would stand still otherwise. */
   keepPlan?: boolean;
 }

@@ -105,7 +105,6 @@ function dispatched({ graph, state }: PlannedScene, asking: Lane, ids: string[],
   const board: Board = {
     tasks,
     lanes: lanes.map(boardLane),
-    stepCost: graph.schedule.stats.handover_cost ?? 0,
     keepPlan: graph.schedule.settings.objective === 'cost_aware',
   };
   const answer = nextStep(board, lanes.indexOf(asking));
