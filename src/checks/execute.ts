@@ -8,7 +8,10 @@ import type { Check } from '../settings/schema.ts';
 import { builds, onlyReads, type Program, programsOf } from './command.ts';
 import { digestOf } from './output.ts';
 
-/** Once a check has failed, lanes are waiting to mend. The others get this long to add their failures. */
+/**
+ * Once a check has failed in the run's files, a mend will outdate all results, so the others get only this long to add their
+ * failures. A failure that names none may be no work of the run's, and the user should then hear how the rest did.
+ */
 const GRACE_MS = 10_000;
 const IS_WINDOWS = process.platform === 'win32';
 
@@ -44,7 +47,7 @@ export async function execute(jobs: Job[], conditions: Conditions): Promise<Chec
     const result = runCheck(job, conditions, failsAgain).then((ended) => {
       if (!hasty || ended.outcome !== 'failed') return ended;
       failsAgain ||= job.failedBefore;
-      setTimeout(() => stopper.abort(), GRACE_MS).unref();
+      if (Object.keys(ended.named).length > 0) setTimeout(() => stopper.abort(), GRACE_MS).unref();
       return ended;
     });
     running.push(result);
