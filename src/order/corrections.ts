@@ -54,10 +54,14 @@ export function narrowed({ writes, checkOnly }: Task): string[] {
 }
 
 /** The tasks as the review corrects them. With `agreed` interfaces, folders are narrowed as under a review. */
-export function corrected({ tasks }: TaskList, { entries }: Corrections, agreed = false): Task[] {
+export function corrected({ tasks, repository }: TaskList, { entries }: Corrections, agreed = false): Task[] {
+  const listed = new Set(tasks.flatMap(({ writes }) => writes));
+  const isNew = (path: string) => agreed && !listed.has(path) && !repository.has(path);
   return tasks.map(withInstall).map((task, at) => {
     const { needs, writes, check_only, whole_tree = task.wholeTree, manual = task.manual } = entries.get(at) ?? {};
-    const checkOnly = check_only ?? (task.checkOnly || (writes?.length === 0 && !scaffolds(task)));
+    // A check that the answer gives a new file, such as a test, is written with the rest and need not wait for it.
+    const onlyLooks = task.checkOnly && !writes?.some(isNew);
+    const checkOnly = check_only ?? (onlyLooks || (writes?.length === 0 && !scaffolds(task)));
     const named = needs || agreed ? narrowed({ ...task, checkOnly }) : task.writes;
     const files = writes ?? (scaffolds(task) ? named.filter((path) => !isFolder(path)) : named);
     const checked = task.checkOnly && !writes ? task.writes.filter((path) => !files.includes(path)) : [];

@@ -60,6 +60,15 @@ test('a test goes with the file of its name in its own package, and keeps fails_
   ]);
 });
 
+test.each([
+  ['tests/listing.test.ts', ''],
+  ['src/model.ts', 'T001 T002 T003'],
+])('a check that the answer gives %s waits for "%s"', (file, waits) => {
+  const tasks = list(...THREE, 'T004 Run `npm run build` and verify that the tools are listed');
+  const answer = `tasks: { T004: { writes: [${file}], whole_tree: false, met_by_checks: false } }`;
+  expect(graphOf(tasks, answer, 'interfaces').waits('T004')).toBe(waits);
+});
+
 test('installs and generators come first in their lane', async () => {
   const plan = await agreed(
     [...THREE, 'T004 Run `npm install zod`', 'T005 Run `npx api generate`'],
