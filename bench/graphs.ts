@@ -1,4 +1,4 @@
-import type { Agent, Objective, Problem } from '../src/solve/problem.ts';
+import { type Agent, type Problem, TIME_ALONE, type Weights } from '../src/solve/problem.ts';
 import { type Random, seededRandom } from '../src/solve/random.ts';
 
 /** Tasks in a topological order, with transitively reduced edges. */
@@ -95,31 +95,31 @@ export function denseGraph(size: number, seed: number): Graph {
 }
 
 export function workerProblem(graph: Graph, workers = 3, roundOverhead = 10, maxTasks = Infinity): Problem {
-  const agent: Agent = { durations: graph.efforts, maxTasks, maxTokens: Infinity, pricePer1kTokens: 0 };
+  const agent: Agent = { durations: graph.efforts, maxTasks, maxTokens: Infinity, pricePerToken: 0 };
   return {
     predecessors: graph.predecessors,
     tokens: graph.efforts.map((effort) => effort * 100),
     agents: Array.from({ length: workers }, () => agent),
     roundOverhead,
-    objective: { kind: 'lexicographic' },
+    weights: TIME_ALONE,
   };
 }
 
 /** Agents that differ in speed, price, caps and skills. The first can take any task. */
-export function portfolioProblem(graph: Graph, agents: number, objective: Objective, seed: number): Problem {
+export function portfolioProblem(graph: Graph, agents: number, weights: Weights, seed: number): Problem {
   const random = seededRandom(seed);
   const skills = graph.efforts.map(() => between(random, 0, 3));
   const agent = (_: unknown, index: number): Agent => {
     const speed = between(random, 3, 8) / 5;
     const lacks = index === 0 ? -1 : between(random, 0, 4);
     return {
-      durations: graph.efforts.map((effort, task) => (skills[task] === lacks ? null : Math.ceil(effort / speed))),
+      durations: graph.efforts.map((effort, task) => (skills[task] === lacks ? Infinity : Math.ceil(effort / speed))),
       maxTasks: between(random, 4, 12),
       maxTokens: between(random, 16, 40) * 1000,
-      pricePer1kTokens: between(random, 1, 30) / 1000,
+      pricePerToken: between(random, 1, 30) / 1e6,
     };
   };
-  return { ...workerProblem(graph), agents: Array.from({ length: agents }, agent), objective };
+  return { ...workerProblem(graph), agents: Array.from({ length: agents }, agent), weights };
 }
 
 /** The same problem with hand-overs, and with the default cap on a launch where an agent has none. */

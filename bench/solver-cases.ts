@@ -1,20 +1,20 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Refusal } from '../src/diagnostic.ts';
-import { problemsOf, workloadOf } from '../src/plan/workload.ts';
+import { problemOf, workloadOf } from '../src/plan/workload.ts';
 import { readTaskList } from '../src/read/task-list.ts';
 import { noReview } from '../src/review/review.ts';
 import { combine } from '../src/settings/layers.ts';
-import type { Objective, Problem } from '../src/solve/problem.ts';
+import { type Problem, TIME_ALONE, type Weights } from '../src/solve/problem.ts';
 import { denseGraph, GraphBuilder, narrowGraph, portfolioProblem, wideGraph, workerProblem } from './graphs.ts';
 
 export type Case = [name: string, problem: Problem];
 
-const OBJECTIVES: Objective[] = [
-  { kind: 'lexicographic' },
-  { kind: 'weighted', makespanWeight: 100 },
-  { kind: 'cost_aware', costWeight: 0 },
-  { kind: 'cost_aware', costWeight: 50 },
+const OBJECTIVES: Weights[] = [
+  TIME_ALONE,
+  { time: 100, cost: 0, heaviest: 1 },
+  TIME_ALONE,
+  { time: 1, cost: 50, heaviest: 0 },
 ];
 
 /** Thirty graphs of 20 to 78 tasks. */
@@ -75,7 +75,7 @@ function listCase(file: string): Case[] {
   try {
     const list = readTaskList(readFileSync(file, 'utf8').replace(/\[x\]/gi, '[ ]'), file);
     const workload = workloadOf({ list, review: noReview(), settings: combine([]).settings });
-    return workload.open.length > 0 ? [[basename(file), problemsOf(workload, [workload.open])[0]!]] : [];
+    return workload.open.length > 0 ? [[basename(file), problemOf(workload, workload.open)]] : [];
   } catch (error) {
     if (error instanceof Refusal) return [];
     throw error;

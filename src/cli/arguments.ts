@@ -5,7 +5,7 @@ import type { Call } from '../verbs/verb.ts';
 import { COMMON, type Verb } from './catalogue.ts';
 import { usageOf } from './help.ts';
 
-type Arguments = Omit<Call, 'command' | 'commandFrom' | 'progress'>;
+type Arguments = Omit<Call, 'command' | 'commandFrom'>;
 
 /** Whether a verb's first argument is its path, and not an id or a file to restore, which may have any name. */
 function isPath({ words }: Verb, word: string): boolean {

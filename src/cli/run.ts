@@ -15,8 +15,6 @@ const MAX_ERRORS = 60;
 /** Task text may hold terminal escapes. */
 const printable = (text: string) => text.replace(/[^\P{Cc}\n\t]/gu, '');
 
-const progress = (line: string) => process.stderr.isTTY && process.stderr.write(`\r${line}\x1b[K`);
-
 /** What a command line leads to, unprinted. */
 export async function outcomeOf([name, ...args]: string[]): Promise<Outcome> {
   const plain = (help: string) => ({ lines: [help], json: { version, help } });
@@ -41,7 +39,6 @@ export async function outcomeOf([name, ...args]: string[]): Promise<Outcome> {
       commandLine([...program, other, ...(VERBS[other]!.path === 'none' ? [] : target), ...rest]),
     commandFrom: (folder, ...words) =>
       commandLine([...(installed ?? ['node', folder ? shown(script, folder) : slashed(script)]), ...words]),
-    progress,
   });
 }
 
@@ -50,7 +47,7 @@ const wantsJson = (args: string[]) =>
 
 /** Prints the outcome of a command line, and returns the exit code. */
 export async function run(args: string[]): Promise<number> {
-  const { exitCode = EXIT.fine, lines, json } = await outcomeOf(args).finally(() => progress(''));
+  const { exitCode = EXIT.fine, lines, json } = await outcomeOf(args);
   process.stdout.write(`${wantsJson(args) ? JSON.stringify(json) : printable(textOf(lines))}\n`);
   return exitCode;
 }

@@ -1,5 +1,6 @@
 import { groupBy, perList } from '../collections.ts';
-import { chainsOf, joinsOf } from '../solve/model.ts';
+import { criticalPath } from '../order/critical-path.ts';
+import { chainsOf } from '../solve/model.ts';
 import type { Answer, Board, BoardLane } from './board.ts';
 
 /** A longer step is more than an agent writes well at once. Tasks on files that the step has already may go beyond. */
@@ -27,8 +28,8 @@ export function nextStep(board: Board, asking: number): Answer {
 /** The tasks to give a lane at once: its own in the plan's order, and else the most urgent of the others'. */
 function stepOf(board: Board, lane: BoardLane, others: BoardLane[], left: number[]): number[] {
   const { tasks } = board;
-  const efforts = tasks.map((task) => task.effort);
-  const chains = chainsOf(joinsOf(tasks.map((task) => task.needs)), efforts);
+  const [needs, efforts] = [tasks.map((task) => task.needs), tasks.map((task) => task.effort)];
+  const chains = chainsOf(needs, efforts);
   const isLeft = new Set(left);
   const own = new Set(lane.planned.filter((task) => isLeft.has(task)));
   const wanted = [...own, ...left.filter((task) => !own.has(task)).sort((a, b) => chains[b]! - chains[a]!)];
@@ -62,7 +63,7 @@ function stepOf(board: Board, lane: BoardLane, others: BoardLane[], left: number
     tasks[task]!.files.length > 0 && tasks[task]!.files.every((file) => files.has(file));
 
   for (;;) {
-    const isMet = perList((needs: readonly number[]) => needs.every((need) => step.has(need)));
+    const isMet = perList((some: readonly number[]) => some.every((need) => step.has(need)));
     const ready = wanted.filter((task) => !step.has(task) && !tasks[task]!.held && isMet(tasks[task]!.needs));
     // An agent writes a file once, so tasks that only write files of the step always join it.
     const again = ready.find((task) => rewrites(task) && mayTake(task));
@@ -99,10 +100,7 @@ function isSpare(board: Board, lane: BoardLane, others: BoardLane[], left: numbe
 
 /** How many tasks would run at once, if each began as soon as its needs allow and all took the same time. */
 function widthOf({ tasks }: Board): number {
-  const depths: number[] = [];
-  const depthOf = perList((needs: readonly number[]) =>
-    needs.reduce((most, need) => Math.max(most, depths[need]! + 1), 0),
-  );
-  for (const { needs } of tasks) depths.push(depthOf(needs));
-  return Math.max(...[...groupBy(depths, (depth) => depth).values()].map((level) => level.length));
+  const [all, needs] = [[...tasks.keys()], tasks.map((task) => task.needs)];
+  const { endOf } = criticalPath(all, needs, () => 1);
+  return Math.max(...[...groupBy(all, (task) => endOf([task])).values()].map((level) => level.length));
 }

@@ -79,10 +79,9 @@ function agreedGraph(list: TaskList, review: Corrections): Graph {
   const files = sameFile(tasks, list.file, claims).causes;
   // Needs from a review without interfaces are mostly imports, so an answer with interfaces overrides them.
   const needs = reviewedCauses(review, tasks, ({ needs = [], after }) => after ?? needs);
-  const graph = graphOf(tasks, list, review, notes, [...real(needs), ...files]);
-  const pending = [...tasks.keys()].filter((task) => !tasks[task]!.done && !met.has(task));
-  followWriting(tasks, graph.order, pending, true);
-  return { ...graph, ties: tiesOf(tasks, review, files), metByChecks: met };
+  const graph = { ...graphOf(tasks, list, review, notes, [...real(needs), ...files]), metByChecks: met };
+  followWriting(graph, [...tasks.keys()], true);
+  return { ...graph, ties: tiesOf(tasks, review, files) };
 }
 
 const reviewedCauses = ({ entries }: Corrections, tasks: Task[], needsOf: (entry: Correction) => number[]) =>

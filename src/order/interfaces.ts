@@ -36,14 +36,17 @@ export function onlyRunsChecks({ checkOnly, manual, wholeTree, verb, description
 export const isWriter = ({ wholeTree, manual, checkOnly, installs, writes, verb }: Task) =>
   !wholeTree && !manual && (!checkOnly || installs || (writes.length > 0 && !RUNS.test(verb)));
 
+type Ordered = { tasks: Task[]; order: Precedence; metByChecks: Set<number> };
+
 /**
- * Makes each task of `among` that ranges over others' work follow it: a whole-tree task, a check or a person's task
+ * Makes each of `some` pending tasks that ranges over others' work follow it: a whole-tree task, a check or a person's task
  * follows all the writing, and a task on a folder follows the writing in it. One that stands above all of that work
  * prepares it and does not wait, unless it could get in a writer's way. What needs such a task still comes after it.
  * With `aboveOnly` it waits just for what its place in the list implies, which is what a part of the list must include.
  * Returns the tasks that follow.
  */
-export function followWriting(tasks: Task[], order: Precedence, among: number[], aboveOnly = false): number[] {
+export function followWriting({ tasks, order, metByChecks }: Ordered, some: number[], aboveOnly = false): number[] {
+  const among = some.filter((task) => !tasks[task]!.done && !metByChecks.has(task)).sort((a, b) => a - b);
   const none = () => new Bits(tasks.length);
   const [writers, alone, byPath] = [none(), none(), new PathMap<Bits>()];
   for (const task of among.filter((each) => isWriter(tasks[each]!))) {

@@ -83,16 +83,13 @@ export class Precedence {
     }
   }
 
-  /** Every task after its ancestors, and otherwise in document order. */
-  sequence(): number[] {
-    const all = [...this.ancestors.keys()];
-    if (this.lastBackward < 0) return all;
-    const depth = this.ancestors.map((set) => set.size);
-    const placed = new Bits(all.length);
-    return all.flatMap((task) => {
-      const due = this.ancestors[task]!.copy().add(task).deleteAll(placed);
-      placed.addAll(due);
-      return due.members().sort((a, b) => depth[a]! - depth[b]!);
+  /** Some tasks in the order given, except that each comes after its ancestors among them. By default, the whole list. */
+  sequence(some = [...this.ancestors.keys()]): number[] {
+    const left = new Bits(this.ancestors.length, some);
+    return some.flatMap((task) => {
+      const due = this.ancestors[task]!.copy().add(task).keepOnly(left);
+      left.deleteAll(due);
+      return due.members().sort((a, b) => this.ancestors[a]!.size - this.ancestors[b]!.size);
     });
   }
 

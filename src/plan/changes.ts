@@ -39,27 +39,16 @@ export function drift(schedule: Schedule, list: TaskList, reviewHash: string | n
   return review === reviewHash ? undefined : 'The review in schedule.deps.yml changed since the plan was made.';
 }
 
-/** Which settings differ from the plan's. Old plans lack `shaping`, and record only the three below. */
+/** Which settings differ from the plan's. A plan that does not record them is taken to fit. */
 export function settingsDrift({ settings: planned }: Schedule, settings: Settings): string | undefined {
   const now = shapingOf(settings);
-  const before: Record<string, string | undefined> = planned.shaping ?? {
-    ...now,
-    workers: planned.portfolio ? undefined : String(planned.workers),
-    ordering: planned.ordering,
-    'solver.objective': planned.objective,
-  };
+  const before = planned.shaping ?? now;
   const changed = Object.keys({ ...before, ...now }).filter((key) => before[key] !== now[key]);
   return changed.length > 0 ? `The settings changed since the plan was made: ${some(changed)}.` : undefined;
 }
 
-export interface Move {
-  id: string;
-  from: { round: number; agent_id: string };
-  to: { round: number; agent_id: string };
-}
-
 /** The tasks that run at another time or on another agent. Finished rounds are not counted, nor swaps between workers. */
-export function moves(before: Schedule, now: Schedule): Move[] {
+export function moves(before: Schedule, now: Schedule) {
   const pending = new Set(now.tasks.filter((task) => !task.done).map((task) => task.id));
   const first = now.rounds[0]?.round ?? 1;
   const places = ({ rounds }: Schedule) =>

@@ -32,7 +32,6 @@ export function flightOf({ inFlight = [], handingOver }: InFlight, context: Term
   }));
   const running = new Bits(tasks.length, tasksOf(given));
   if (running.size === 0) return { lanes: [], nearest: [], keeps: () => true, warnings: [] };
-  const sequence = order.sequence();
   const outside = new Bits(tasks.length, pending.values()).deleteAll(running);
   const nearest = order.reduce(new Bits(tasks.length, pending.values()));
   const warnings: Diagnostic[] = [];
@@ -50,10 +49,9 @@ export function flightOf({ inFlight = [], handingOver }: InFlight, context: Term
       warn(task, need, 'so it leaves the round in flight', 'If a subagent has begun it, check its work afterwards.');
   }
   const lanes: PlacedLane[] = given
-    .map(({ agent, tasks: own }) => ({
-      agent,
-      tasks: handingOver ? sequence.filter((task) => running.has(task) && own.includes(task)) : own,
-    }))
+    .map((lane) =>
+      handingOver ? { ...lane, tasks: order.sequence(lane.tasks.filter((task) => running.has(task))) } : lane,
+    )
     .filter((lane) => lane.tasks.length > 0);
   const laneOf = new Map(lanes.flatMap((lane) => lane.tasks.map((task) => [task, lane] as const)));
   const inOrder = (need: number, task: number) => {

@@ -19,15 +19,8 @@ export function inSteps(terms: Terms, lanes: SharedLane[]): PlacedLane[] {
   const unwritten = new Bits(tasks.length, members);
   const playing = lanes.map((lane) => {
     const own = new Bits(tasks.length, lane.tasks);
-    // In the order of the list, as far as the edges allow. `order.sequence` would also reorder tasks for other lanes' sake.
-    const inTurn = new Set<number>();
-    const place = (task: number) => {
-      if (inTurn.has(task)) return;
-      for (const need of order.ancestors[task]!.copy().keepOnly(own).members()) place(need);
-      inTurn.add(task);
-    };
-    for (const task of [...first.copy().keepOnly(own).members(), ...own.members()]) place(task);
-    const left = [...inTurn].filter((task) => !metByChecks.has(task));
+    const inTurn = order.sequence([...first.copy().keepOnly(own).members(), ...own.members()]);
+    const left = inTurn.filter((task) => !metByChecks.has(task));
     return { ...lane, own, left, steps: [] as Step[] };
   });
 

@@ -5,7 +5,7 @@ import { durationOf, type PlacedLane, tasksOf, timeOf } from './lanes.ts';
 import { partsOf } from './parts.ts';
 import { WORTHWHILE } from './schedule.ts';
 import { canDo } from './team.ts';
-import { problemsOf, type Workload } from './workload.ts';
+import { problemOf, type Workload } from './workload.ts';
 
 /** `share` is the fraction of all the tasks that the problem has. */
 export type Solver = (problem: Problem, share: number) => Solution | Promise<Solution>;
@@ -52,9 +52,8 @@ export async function layOut(workload: Workload, solver: Solver): Promise<Layout
 async function solveParts(workload: Workload, solver: Solver): Promise<Layout> {
   const { settings, team, open, flight } = workload;
   const parts = partsOf(workload);
-  const problems = problemsOf(workload, parts);
   const solutions: Solution[] = [];
-  for (const problem of problems) solutions.push(await solver(problem, problem.tokens.length / open.length));
+  for (const part of parts) solutions.push(await solver(problemOf(workload, part), part.length / open.length));
 
   const solved = solutions.flatMap(({ rounds }, at) => {
     const placed = (tasks: number[]) => tasks.map((task) => parts[at]![task]!);

@@ -3,7 +3,6 @@ import { criticalPath } from '../order/critical-path.ts';
 import { sha256 } from '../read/task-list.ts';
 import type { Review } from '../review/review.ts';
 import { sum } from '../solve/numbers.ts';
-import type { SolveOptions } from '../solve/problem.ts';
 import { solve } from '../solve/solve.ts';
 import { orderHash, shapingOf } from './fingerprint.ts';
 import { effortsOf, tasksOf } from './lanes.ts';
@@ -30,7 +29,6 @@ export interface PlanRequest extends Omit<Inputs, 'named'> {
   unreviewed?: () => Review;
   /** The number of the round in flight, or else of the next. */
   firstRound?: number;
-  onProgress?: SolveOptions['onProgress'];
 }
 
 const LOOSE: Diagnostic = {
@@ -41,7 +39,7 @@ const LOOSE: Diagnostic = {
 
 /** Orders and solves. Returns the checked plan, and the solver's account of it. */
 export async function makePlan(request: PlanRequest): Promise<{ schedule: Schedule; log: string[] }> {
-  const { list, review, settings, flags, onProgress } = request;
+  const { list, review, settings, flags } = request;
   const named = flags.only === undefined ? undefined : namedBy(flags.only, list);
   const inputs = { ...request, named };
   const workload = workloadOf(inputs);
@@ -49,7 +47,7 @@ export async function makePlan(request: PlanRequest): Promise<{ schedule: Schedu
   requireTakers(workload, list.file);
 
   const limit = settings.solver.time_limit;
-  const solver: Solver = (problem, share) => solve(problem, { timeLimit: limit && limit * share, onProgress });
+  const solver: Solver = (problem, share) => solve(problem, { timeLimit: limit && limit * share });
   const { walkthrough } = review;
   const isMade = (path: string) => list.repository.has(path) || graph.tasks.some(({ writes }) => writes.includes(path));
   const shared =

@@ -9,7 +9,7 @@ import { groupings } from './lane-groups.ts';
 import { inSteps, type SharedLane } from './lane-steps.ts';
 import { durationOf, type PlacedLane, tasksOf, timeOf } from './lanes.ts';
 import { partsOf } from './parts.ts';
-import { budgetOf, canDo } from './team.ts';
+import { budgetOf, canDo, capsOf } from './team.ts';
 import { onTeamClock, SLOWEST_LANE, SOLO_SECONDS, TOKENS_PER_LINE, unitsOf, WALKTHROUGH_LINES } from './team-clock.ts';
 import type { Workload } from './workload.ts';
 
@@ -26,7 +26,7 @@ export async function shareOut(workload: Workload, walkthrough: boolean) {
   const sharings: Sharing[] = [];
   let writer: AgentSettings | undefined;
   if (flight.lanes.length > 0) {
-    followWriting(graph.tasks, graph.order, tasksOf(flight.lanes).sort(ascending));
+    followWriting(graph, tasksOf(flight.lanes));
     rounds.push(inSteps(workload, flight.lanes));
   }
   const parts = partsOf(workload);
@@ -70,52 +70,43 @@ export async function shareOut(workload: Workload, walkthrough: boolean) {
   };
 }
 
-const ascending = (a: number, b: number) => a - b;
-
 /** One round, with as many of the `open` tasks as the caps allow. */
 async function shareRound(workload: Workload, open: number[], extra: number) {
   const { graph, team, settings } = workload;
   const { tasks, order, metByChecks } = graph;
-  const work = open.filter((task) => !metByChecks.has(task)).sort(ascending);
-  const followers = new Set(followWriting(tasks, order, work));
+  const followers = new Set(followWriting(graph, open));
+  const work = order.sequence(open.filter((task) => !metByChecks.has(task)).sort((a, b) => a - b));
   // Tasks that wait for all the writing cannot balance the lanes, so only the `early` ones are shared out.
   const early = new Bits(tasks.length);
   for (const task of work)
     if (!followers.has(task) || graph.ties.some((tie) => tie.task === task || tie.other === task))
       early.add(task).addAll(order.ancestors[task]!);
-  const members = new Set(work);
-  const sequence = order.sequence().filter((task) => members.has(task));
+  const shared = work.filter((task) => early.has(task));
 
-  const drafts = groupings(
-    workload,
-    sequence.filter((task) => early.has(task)),
-  ).map((groups) => {
+  const drafts = groupings(workload, shared).map((groups) => {
     const smallest = groups.toSorted((a, b) => tokensOf(workload, a) - tokensOf(workload, b))[0];
     // The walk-through goes with a group, so that its lane has a task to be launched for.
-    const draft = firstSharing(
-      workload,
-      groups.map((own) => ({ tasks: own, extra: own === smallest ? extra : 0 })),
-    );
+    const whole = groups.map((own) => ({ tasks: own, extra: own === smallest ? extra : 0 }));
+    const draft = firstSharing(workload, whole);
     const lanes = lanesOf(workload, draft.bundles, draft.laneOf).filter((lane) => lane.tasks.length > 0);
     return { ...draft, size: tasksOf(lanes).length, time: durationOf(workload, inSteps(workload, lanes)) };
   });
   const { bundles, laneOf } = drafts.sort((a, b) => b.size - a.size || a.time - b.time)[0]!;
   const groups = bundles.map((bundle) => ({
-    durations: team.map((agent) => (fits(workload, agent, bundle.tasks) ? timeOn(workload, agent, bundle) : null)),
+    durations: team.map((agent) => (fits(workload, agent, bundle.tasks) ? timeOn(workload, agent, bundle) : Infinity)),
     tasks: bundle.tasks.length,
     tokens: tokensOf(workload, bundle.tasks),
     folders: [...new Set(bundle.tasks.flatMap((task) => tasks[task]!.writes.flatMap(foldersOf)))],
   }));
-  const caps = team.map((agent) => ({ maxTasks: agent.kappa ?? Infinity, maxTokens: budgetOf(agent) }));
-  const sharing =
-    groups.length > 0 ? await share({ groups, lanes: caps }, laneOf, settings.solver.time_limit) : undefined;
+  const problem = { groups, lanes: team.map(capsOf) };
+  const sharing = groups.length > 0 ? await share(problem, laneOf, settings.solver.time_limit) : undefined;
   const lanes = lanesOf(workload, bundles, sharing?.laneOf ?? []);
 
   // The tasks that follow the writing go to one lane where they fit, so that the other lanes need not be woken for them.
   const load = (lane: SharedLane) => tokensOf(workload, lane.tasks) || Number.MAX_SAFE_INTEGER;
   const takers = lanes.toSorted((a, b) => load(a) - load(b));
   const unplaced = new Bits(tasks.length, work).deleteAll(new Bits(tasks.length, tasksOf(lanes)));
-  for (const task of sequence.filter((each) => !early.has(each))) {
+  for (const task of work.filter((each) => !early.has(each))) {
     const taker = takers.find((lane) => fits(workload, lane.agent, [...lane.tasks, task]));
     if (!taker || order.ancestors[task]!.meets(unplaced)) continue;
     taker.tasks.push(task);
@@ -146,14 +137,11 @@ function firstSharing(workload: Workload, all: Bundle[]): { bundles: Bundle[]; l
       return { ...bundle, tasks: taken, lane: own.lane, left: bundle.tasks.slice(taken.length) };
     });
   };
-  let dealt = deal(
-    all.toSorted((a, b) => tokensOf(workload, b.tasks) + b.extra - tokensOf(workload, a.tasks) - a.extra),
-  );
+  const sizeOf = ({ tasks, extra }: Bundle) => tokensOf(workload, tasks) + extra;
+  let dealt = deal(all.toSorted((a, b) => sizeOf(b) - sizeOf(a)));
   if (dealt.some(({ left }) => left.length > 0)) dealt = deal(all);
-  const later = new Bits(
-    graph.tasks.length,
-    dealt.flatMap(({ left }) => left),
-  );
+  const cutOff = dealt.flatMap(({ left }) => left);
+  const later = new Bits(graph.tasks.length, cutOff);
   const kept = dealt
     .map((bundle) => ({ ...bundle, tasks: bundle.tasks.filter((task) => !graph.order.ancestors[task]!.meets(later)) }))
     .filter((bundle) => bundle.tasks.length > 0);

@@ -1,7 +1,6 @@
 import { type Diagnostic, EXIT, Refusal } from '../diagnostic.ts';
 import { type AgentSettings, HANDOVER_CAP, type Settings } from '../settings/schema.ts';
-import type { Agent, Objective } from '../solve/problem.ts';
-import { type Estimate, unitsFor } from './effort.ts';
+import type { Estimate } from './effort.ts';
 import type { Terms } from './lanes.ts';
 
 /** The portfolio, or else identical workers, which are a portfolio too. */
@@ -31,25 +30,11 @@ export const hasSkill = ({ skills = ['*'] }: { skills?: string[] }, skill: strin
 export const budgetOf = ({ context_budget }: AgentSettings) =>
   context_budget === undefined ? Infinity : Math.round(context_budget * 1000);
 
+/** What one launch of the agent may take; Infinity for no cap. */
+export const capsOf = (agent: AgentSettings) => ({ maxTasks: agent.kappa ?? Infinity, maxTokens: budgetOf(agent) });
+
 export const canDo = (agent: AgentSettings, { skill, tokens }: Estimate) =>
   hasSkill(agent, skill) && tokens <= budgetOf(agent);
-
-export function toAgent(agent: AgentSettings, estimates: Estimate[], tokenUnit: number): Agent {
-  return {
-    durations: estimates.map((estimate) =>
-      canDo(agent, estimate) ? unitsFor(estimate.tokens, tokenUnit, agent.speed_factor) : null,
-    ),
-    maxTasks: agent.kappa ?? Infinity,
-    maxTokens: budgetOf(agent),
-    pricePer1kTokens: agent.price_per_1k_tokens,
-  };
-}
-
-export function objectiveOf({ solver }: Settings): Objective {
-  if (solver.objective === 'weighted') return { kind: 'weighted', makespanWeight: solver.makespan_weight };
-  if (solver.objective === 'cost_aware') return { kind: 'cost_aware', costWeight: solver.cost_weight };
-  return { kind: 'lexicographic' };
-}
 
 /** Refuses with exit code 1 if some task fits no agent. Caps alone never do that: they only add launches. */
 export function requireTakers(

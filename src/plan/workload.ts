@@ -7,9 +7,10 @@ import type { AgentSettings, Settings } from '../settings/schema.ts';
 import type { Problem } from '../solve/problem.ts';
 import { type Estimate, estimator } from './effort.ts';
 import { type Flight, flightOf, type InFlight } from './in-flight.ts';
+import { timeOf } from './lanes.ts';
 import { withNeeds } from './scope.ts';
 import { ranksOf } from './stories.ts';
-import { objectiveOf, teamOf, toAgent } from './team.ts';
+import { canDo, capsOf, teamOf } from './team.ts';
 import { linesOf, onTeamClock, TOKENS_PER_LINE } from './team-clock.ts';
 
 export interface Inputs extends InFlight {
@@ -61,21 +62,28 @@ export function workloadOf(inputs: Inputs): Workload {
   return { settings, graph, estimates, team, flight, open, nearest };
 }
 
-/** The solver's view of each part. It numbers tasks by their places in the part. */
-export function problemsOf({ settings, graph, estimates, team, nearest }: Workload, parts: number[][]): Problem[] {
+/** The solver's view of some open tasks. It numbers them by their places in `part`. */
+export function problemOf(workload: Workload, part: number[]): Problem {
+  const { settings, graph, estimates, team, nearest } = workload;
+  const { objective, makespan_weight, cost_weight } = settings.solver;
+  const countsCost = objective === 'cost_aware';
   const ranks = ranksOf(graph.tasks);
-  return parts.map((part) => {
-    const own = part.map((task) => estimates[task]!);
-    const places = new Map(part.map((task, place) => [task, place]));
-    const renumbered = perList((needs: readonly number[]) => needs.flatMap((need) => places.get(need) ?? []));
-    return {
-      predecessors: part.map((task) => renumbered(nearest[task]!)),
-      tokens: own.map((estimate) => estimate.tokens),
-      agents: team.map((agent) => toAgent(agent, own, settings.token_unit)),
-      roundOverhead: settings.round_overhead,
-      objective: objectiveOf(settings),
-      ranks: part.map((task) => ranks[task]!),
-      handovers: settings.handovers ? { cost: settings.handover_cost } : undefined,
-    };
-  });
+  const places = new Map(part.map((task, place) => [task, place]));
+  const renumbered = perList((needs: readonly number[]) => needs.flatMap((need) => places.get(need) ?? []));
+  return {
+    predecessors: part.map((task) => renumbered(nearest[task]!)),
+    tokens: part.map((task) => estimates[task]!.tokens),
+    agents: team.map((agent) => ({
+      ...capsOf(agent),
+      durations: part.map((task) => (canDo(agent, estimates[task]!) ? timeOf(workload, [task], agent) : Infinity)),
+      pricePerToken: countsCost ? agent.price_per_1k_tokens / 1000 : 0,
+    })),
+    roundOverhead: settings.round_overhead,
+    weights:
+      objective === 'weighted'
+        ? { time: makespan_weight, cost: 0, heaviest: 1 }
+        : { time: 1, cost: countsCost ? cost_weight : 0, heaviest: 0 },
+    ranks: part.map((task) => ranks[task]!),
+    handovers: settings.handovers ? { cost: settings.handover_cost } : undefined,
+  };
 }

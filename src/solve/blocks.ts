@@ -1,5 +1,7 @@
-import { cached } from '../collections.ts';
+import { cached, runsOf } from '../collections.ts';
+import { Bits } from '../order/bits.ts';
 import { type Model, modelOf } from './model.ts';
+import { TIME_ALONE } from './problem.ts';
 
 /** The tasks from `start` up to `end`. All tasks before them precede them, and all after them wait for them. */
 export interface Block {
@@ -9,38 +11,26 @@ export interface Block {
   chain: boolean;
 }
 
-/**
- * Cuts the tasks wherever all before precede all after. That is so exactly where each of the last tasks before has an
- * edge to each of the first tasks after, so it is enough to count the three.
- */
-export function blocksOf({ tasks, joins }: Model): Block[] {
-  const size = tasks.length;
-  const firstWaiter = tasks.map(() => size);
-  for (const { needs, waiters } of joins)
-    for (const need of needs) firstWaiter[need] = Math.min(firstWaiter[need]!, waiters[0]!);
-  // Each count is kept as its change from one cut to the next.
-  const [lasts, firsts, edges] = [0, 1, 2].map(() => new Float64Array(size + 2));
-  const add = (changes: Float64Array | undefined, after: number, upTo: number, amount: number) => {
-    if (after >= upTo) return;
-    changes![after + 1]! += amount;
-    changes![upTo + 1]! -= amount;
-  };
-  for (const task of tasks) add(lasts, task, firstWaiter[task]!, 1);
-  for (const { needs, waiters } of joins) {
-    const lastNeed = needs.reduce((last, need) => Math.max(last, need), -1);
-    for (const waiter of waiters) add(firsts, lastNeed, waiter, 1);
-    for (const need of needs) add(edges, lastNeed, firstWaiter[need]!, waiters.length);
+/** Cuts the tasks wherever all before precede all after. Single tasks in a row make one block. */
+export function blocksOf({ tasks, predecessors }: Model): Block[] {
+  const ancestorsOf = cached(
+    (needs: readonly number[]): Bits =>
+      needs.reduce((all, need) => all.add(need).addAll(ancestorsOf(predecessors[need]!)), new Bits(tasks.length)),
+  );
+  const starts: number[] = [];
+  for (const task of tasks) {
+    const ancestors = ancestorsOf(predecessors[task]!);
+    const firstBeside = tasks.findIndex((other) => !ancestors.has(other));
+    starts.push(task);
+    // No cut can part a task from an earlier one that may run beside it.
+    while (starts.at(-1)! > firstBeside) starts.pop();
   }
-  const blocks: Block[] = [];
-  for (let end = 1, start = 0; end <= size; end++) {
-    for (const changes of [lasts!, firsts!, edges!]) changes[end]! += changes[end - 1]!;
-    if (edges![end] !== lasts![end]! * firsts![end]!) continue;
-    const chain = end - start === 1;
-    if (chain && blocks.at(-1)?.chain) blocks.at(-1)!.end = end;
-    else blocks.push({ start, end, chain });
-    start = end;
-  }
-  return blocks;
+  const pieces = starts.map((start, at) => {
+    const end = starts[at + 1] ?? tasks.length;
+    return { start, end, chain: end - start === 1 };
+  });
+  const runs = runsOf(pieces, (before, piece) => before.chain && piece.chain);
+  return runs.map((run) => ({ ...run[0]!, end: run.at(-1)!.end }));
 }
 
 /**
@@ -48,12 +38,12 @@ export function blocksOf({ tasks, joins }: Model): Block[] {
  * `head` and `tail` each add a task of no length, before and after all others.
  */
 export function blockModel(model: Model, { start, end }: Block, head: number, tail: number): Model {
-  const { problem, least, workers, stagePrice } = model;
+  const { least, agents, stagePrice } = model;
   const first = head ? [0] : [];
   const inside = cached((needs: readonly number[]) =>
     needs.flatMap((need) => (need < start ? [] : need - start + head)),
   );
-  const predecessors = problem.predecessors
+  const predecessors = model.predecessors
     .slice(start, end)
     .map((needs) => (inside(needs).length > 0 ? inside(needs) : first));
   if (head) predecessors.unshift([]);
@@ -62,13 +52,13 @@ export function blockModel(model: Model, { start, end }: Block, head: number, ta
     predecessors.push([...predecessors.keys()].filter((task) => !needed.has(task)));
   }
   const own = (figures: readonly number[]) => [...first, ...figures.slice(start, end), ...(tail ? [0] : [])];
-  const agent = { durations: own(least), maxTasks: Infinity, maxTokens: Infinity, pricePer1kTokens: 0 };
+  const agent = { durations: own(least), maxTasks: Infinity, maxTokens: Infinity, pricePerToken: 0 };
   return modelOf({
     predecessors,
-    tokens: own(problem.tokens),
-    agents: workers.slice(0, end - start).map(() => agent),
+    tokens: own(model.tokens),
+    agents: agents.slice(0, end - start).map(() => agent),
     roundOverhead: stagePrice,
-    objective: { kind: 'lexicographic' },
-    ranks: problem.ranks && own(problem.ranks),
+    weights: TIME_ALONE,
+    ranks: model.ranks && own(model.ranks),
   });
 }

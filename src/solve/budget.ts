@@ -39,7 +39,7 @@ export class Budget {
     if (this.spent > this.stopAt || this.timedOut) throw SPENT;
   }
 
-  /** Allows some work at most this many steps. Attempts may nest. */
+  /** Allows some work at most this many steps. */
   attempt(steps: number, work: () => void): void {
     const outer = this.stopAt;
     this.stopAt = Math.min(outer, this.spent + steps);

@@ -24,12 +24,7 @@ const MOST_GLPK_BLOCKS = 40;
  * The shortest stages for like agents without caps, and a bound on their time, which holds for any agents and caps.
  * Spends up to so many steps after the first plan.
  */
-export function solveByBlocks(
-  model: Model,
-  tools: Tools,
-  steps: number,
-  onPass: (time: number, bound: number) => void,
-) {
+export function solveByBlocks(model: Model, tools: Tools, steps: number) {
   const { budget } = tools;
   const blocks = blocksOf(model);
   const glpk = blocks.length > MOST_GLPK_BLOCKS ? new Glpk(budget) : tools.glpk;
@@ -50,7 +45,6 @@ export function solveByBlocks(
   for (let lastSpent = -1; ; ) {
     const found = shortest(variants, ({ plan }) => plan.time);
     const hoped = shortest(variants, ({ bound }) => bound);
-    onPass(found.time, hoped.time);
     // A pass that spent nothing had no method left to try.
     if (found.time === hoped.time || budget.spent === lastSpent || budget.timedOut) {
       const log = found.path.flatMap(({ block, best }) =>
@@ -83,7 +77,7 @@ function shortest(variants: Variant[][], timeOf: (best: Best) => number) {
 }
 
 /** The blocks' stages in a row. Stages of one lane that follow each other become one. */
-function joined({ workers }: Model, path: Variant[]): Stage[] {
+function joined({ agents }: Model, path: Variant[]): Stage[] {
   const stages: number[][][] = [];
   for (const { block, head, best } of path) {
     const renumbered = (tasks: number[]) =>
@@ -94,5 +88,5 @@ function joined({ workers }: Model, path: Variant[]): Stage[] {
       else if (lanes.length > 0) stages.push(lanes);
     }
   }
-  return stages.map((lanes) => ({ lanes: workers.map((_, agent) => lanes[agent] ?? []), opensRound: true }));
+  return stages.map((lanes) => ({ lanes: agents.map((_, agent) => lanes[agent] ?? []), opensRound: true }));
 }

@@ -19,7 +19,7 @@ interface Group {
 }
 
 /** In a very long list, a stage looks only so far past its last task. Otherwise each would read the whole list. */
-export const SIGHT = 300;
+const SIGHT = 300;
 
 /**
  * Fills one stage with every task that still fits a lane of at most `limit`. `left` are the unfinished tasks, the most
@@ -33,7 +33,7 @@ export function fill(
   limit: number,
   { before = unused(model), preference = 'soonest', team = [...before.keys()] }: Terms,
 ) {
-  const { workers, problem } = model;
+  const { agents, predecessors } = model;
   const usage = before.map((own) => ({ ...own }));
   /** The tasks that were looked at, with null for those that must wait for a later stage. */
   const groupOf = new Map<number, Group | null>();
@@ -50,7 +50,7 @@ export function fill(
   function agentFor({ lengths, tasks, tokens }: Group): number {
     let best = { agent: -1, price: Infinity, end: Infinity };
     for (const agent of team) {
-      const { maxTasks, maxTokens, pricePerToken } = workers[agent]!;
+      const { maxTasks, maxTokens, pricePerToken } = agents[agent]!;
       if (usage[agent]!.tasks + tasks > maxTasks || usage[agent]!.tokens + tokens > maxTokens) continue;
       const length = lengthOf(agent) + lengths[agent]!;
       cramped ||= length > limit && length < Infinity;
@@ -64,10 +64,10 @@ export function fill(
 
   /** Joins a task with the groups of its needs, if a lane has room for the whole. */
   function take(task: number, parts: Group[]): Group | null {
-    const lengths = workers.map(({ durations }, agent) =>
+    const lengths = agents.map(({ durations }, agent) =>
       parts.reduce((length, part) => length + part.lengths[agent]!, durations[task]!),
     );
-    const group: Group = { lengths, tasks: 1, tokens: problem.tokens[task]!, agent: -1, into: undefined };
+    const group: Group = { lengths, tasks: 1, tokens: model.tokens[task]!, agent: -1, into: undefined };
     for (const part of parts) {
       group.tasks += part.tasks;
       group.tokens += part.tokens;
@@ -86,25 +86,25 @@ export function fill(
     return [...new Set(needs.filter((need) => groupOf.has(need)).map((need) => rootOf(groupOf.get(need)!)))];
   }
 
-  const taken: number[] = [];
+  const [taken, waiting]: [number[], number[]] = [[], []];
   let needs: readonly number[] | undefined;
   let parts: Group[] | null = null;
   for (let place = 0, end = SIGHT; place < Math.min(end, left.length); place++) {
     const task = left[place]!;
     // Thousands of tasks in a row may share one long list of needs.
-    if (needs !== problem.predecessors[task]) parts = groupsOf(problem.predecessors[task]!);
-    needs = problem.predecessors[task];
+    if (needs !== predecessors[task]) parts = groupsOf(predecessors[task]!);
+    needs = predecessors[task];
     const group: Group | null = parts && take(task, parts);
     groupOf.set(task, group);
+    (group ? taken : waiting).push(task);
     if (!group) continue;
     if (parts!.length > 0) parts = [group];
-    taken.push(task);
     end = place + SIGHT;
   }
-  budget.count(200 + 10 * groupOf.size + taken.length * (30 + 2 * workers.length));
-  const lanes = workers.map((): number[] => []);
+  budget.count(200 + 10 * groupOf.size + taken.length * (30 + 2 * agents.length));
+  const lanes = agents.map((): number[] => []);
   for (const task of taken) lanes[rootOf(groupOf.get(task)!).agent]!.push(task);
-  return { lanes, taken, length: Math.max(...team.map(lengthOf)), cramped };
+  return { lanes, taken, waiting, length: Math.max(...team.map(lengthOf)), cramped };
 }
 
 function rootOf(group: Group): Group {

@@ -9,7 +9,7 @@ export interface Relations {
   twins: number[][];
 }
 
-export function relationsOf({ tasks, least, problem: { predecessors } }: Model): Relations {
+export function relationsOf({ tasks, least, predecessors }: Model): Relations {
   const successors = tasks.map((): number[] => []);
   for (const task of tasks) for (const need of predecessors[task]!) successors[need]!.push(task);
   const below: number[][] = [];
@@ -37,10 +37,9 @@ export function firstStages(
   limit: number,
   visit: Visit,
 ): boolean {
-  const { least, stagePrice, grain } = model;
-  const { predecessors } = model.problem;
+  const { predecessors, least, stagePrice, grain } = model;
   const { successors, below, twins } = relations;
-  const loads = model.workers.map(() => 0);
+  const loads = model.agents.map(() => 0);
   const places = least.map(() => FINISHED);
   /** A task's lane must hold all of its unfinished predecessors, near and far. */
   const laneNeeded = least.map(() => 0);

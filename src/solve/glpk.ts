@@ -1,6 +1,7 @@
 import { runInNewContext } from 'node:vm';
 import loadGlpk, { type GLPK, type LP, type Result } from 'glpk.js/node';
 import type { Budget } from './budget.ts';
+import type { Solution } from './problem.ts';
 
 /** Minimise Σ cost × column over columns ≥ 0. A column appears at most once in a row. */
 interface LinearProgram {
@@ -41,6 +42,16 @@ export class Glpk {
       glpk.fail(error);
     }
     return glpk;
+  }
+
+  /** What kept the solve that has this budget from running to its end. */
+  get warnings(): Solution['warnings'] {
+    const failed = `GLPK failed (${this.failure}). The search went on without it; the plan and its bound are valid.`;
+    const stopped = 'The time limit stopped the search. The plan is valid, but another run may give a different one.';
+    return [
+      ...(this.failure === undefined ? [] : [{ code: 'solver-failed', message: failed }]),
+      ...(this.budget.timedOut ? [{ code: 'time-limit', message: stopped }] : []),
+    ];
   }
 
   private fail(reason: unknown): undefined {

@@ -1,6 +1,6 @@
-import { leastSpan } from './bounds.ts';
+import { leastSpan, urgencyBound } from './bounds.ts';
 import type { Budget } from './budget.ts';
-import { fill, type Preference, SIGHT } from './filler.ts';
+import { fill, type Preference } from './filler.ts';
 import type { Model } from './model.ts';
 import { sum } from './numbers.ts';
 import { type Random, seededRandom } from './random.ts';
@@ -50,8 +50,8 @@ export function greedyPlan(model: Model, budget: Budget, attempt = 0, best?: Pla
 
 /** Tries stages of ever greater length. `lasts` would end the plan, and `next` is the best of the others. */
 function nextStages(model: Model, budget: Budget, { stages, left, usage }: Draft, pessimism: number, chance: Random) {
-  const { weights, least, problem, grain, stagePrice, roundPrice } = model;
-  const openings = !problem.handovers || stages.length === 0 ? [true] : model.capped ? [false, true] : [false];
+  const { agents, weights, least, grain, stagePrice, roundPrice } = model;
+  const openings = !model.handovers || stages.length === 0 ? [true] : model.capped ? [false, true] : [false];
   const preferences: Preference[] = ['soonest'];
   if (model.pricesDiffer) preferences.push('cheapest');
   if (weights.heaviest > 0) preferences.push('lightest');
@@ -64,12 +64,13 @@ function nextStages(model: Model, budget: Budget, { stages, left, usage }: Draft
     const before = usageAfter(model, usage, { lanes: [], opensRound });
     for (const preference of preferences) {
       for (let limit = least[left[0]!]!; ; limit += Math.max(1, Math.floor((limit * step) / grain)) * grain) {
-        const { lanes, taken, length, cramped } = fill(model, budget, left, limit, { before, preference });
+        const { lanes, taken, waiting, length, cramped } = fill(model, budget, left, limit, { before, preference });
         const stage = { lanes, opensRound };
         if (taken.length === left.length) lasts.push(stage);
         else if (taken.length > 0) {
           const rest = work - sum(taken.map((task) => least[task]!));
-          const time = (opensRound ? roundPrice : 0) + length + spanAfter(model, left, taken, rest) * pessimism;
+          const span = Math.max(rest / agents.length, urgencyBound(model, waiting, model.chains));
+          const time = (opensRound ? roundPrice : 0) + length + span * pessimism;
           const outlook = outlookOf(model, stage, usage, time + chance() * stagePrice, rest);
           if (!best || outlook < best.outlook) best = { stage, outlook, limit };
         }
@@ -82,30 +83,14 @@ function nextStages(model: Model, budget: Budget, { stages, left, usage }: Draft
   return { next: best?.stage, lasts };
 }
 
-/** A bound on the time of what a stage leaves, prices aside. `work` is all of that. */
-function spanAfter({ chains, least, workers }: Model, left: number[], taken: number[], work: number): number {
-  let [span, urgent, after, passed] = [work / workers.length, 0, Infinity, 0];
-  // The most urgent tasks must share the lanes, and the last of them still has its chain to go.
-  for (const task of left.slice(0, taken.length + SIGHT)) {
-    if (task === taken[passed]) {
-      passed++;
-      continue;
-    }
-    urgent += least[task]!;
-    after = Math.min(after, chains[task]! - least[task]!);
-    span = Math.max(span, chains[task]!, urgent / workers.length + after);
-  }
-  return span;
-}
-
 /** The value that a plan is expected to end with after a stage, less what is the same after any stage. */
 function outlookOf(model: Model, stage: Stage, usage: Usage[], time: number, workLeft: number): number {
-  const { workers, weights, problem, leastCost } = model;
+  const { agents, weights, leastCost } = model;
   const extraCosts = stage.lanes.map((tasks, agent) =>
-    sum(tasks.map((task) => problem.tokens[task]! * workers[agent]!.pricePerToken - leastCost[task]!)),
+    sum(tasks.map((task) => model.tokens[task]! * agents[agent]!.pricePerToken - leastCost[task]!)),
   );
   const loads = usageAfter(model, usage, stage).map(({ load }) => load);
-  const heaviest = Math.max((workLeft + sum(loads)) / workers.length, ...loads);
+  const heaviest = Math.max((workLeft + sum(loads)) / agents.length, ...loads);
   // Time and cost break ties also where they have no weight.
   return (weights.time || 1e-6) * time + (weights.cost || 1e-6) * sum(extraCosts) + weights.heaviest * heaviest;
 }

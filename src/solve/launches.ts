@@ -14,7 +14,7 @@ const HABITS: Habit[] = [{}, { spread: true }, { spread: true, early: true }];
 /** Makes a plan of stages that may ignore the caps, with as few launches as it finds. */
 export function launched(model: Model, stages: Stage[], budget: Budget): Plan {
   const narrow = stages.map((stage) => narrowed(model, stage, budget));
-  const habits = model.capped && model.problem.handovers ? HABITS : HABITS.slice(0, 1);
+  const habits = model.capped && model.handovers ? HABITS : HABITS.slice(0, 1);
   return [narrow, stages]
     .flatMap((some) => habits.map((habit) => planOf(model, withinCaps(model, some, habit))))
     .reduce(better);
@@ -45,7 +45,7 @@ function withinCaps(model: Model, stages: Stage[], { spread, early }: Habit): St
     while (wanted.some((tasks) => tasks.length > 0)) {
       let share = shareOut(model, wanted, usage, doneBy, spread);
       const isStuck = early ? share.over.flat().length > 0 : share.lanes.flat().length === 0;
-      const opensRound = !model.problem.handovers || result.length === 0 || isStuck;
+      const opensRound = !model.handovers || result.length === 0 || isStuck;
       if (opensRound) share = shareOut(model, wanted, unused(model), doneBy, spread);
       for (const [agent, tasks] of share.lanes.entries()) for (const task of tasks) doneBy[task] = agent;
       result.push({ lanes: share.lanes, opensRound });
@@ -57,32 +57,27 @@ function withinCaps(model: Model, stages: Stage[], { spread, early }: Habit): St
 }
 
 /** Lets like agents swap their lanes. `over` is what is left of each lane. */
-function shareOut(
-  { workers, weights, problem }: Model,
-  wanted: number[][],
-  usage: Usage[],
-  doneBy: number[],
-  spread = false,
-) {
-  const lanes = workers.map((): number[] => []);
-  const over = workers.map((): number[] => []);
-  const free = new Set(workers.keys());
+function shareOut(model: Model, wanted: number[][], usage: Usage[], doneBy: number[], spread = false) {
+  const { agents, weights } = model;
+  const lanes = agents.map((): number[] => []);
+  const over = agents.map((): number[] => []);
+  const free = new Set(agents.keys());
   const owners = [...free].filter((agent) => wanted[agent]!.length > 0);
   owners.sort((a, b) => wanted[a]![0]! - wanted[b]![0]!);
   // Once the agents differ in the room that they have left, the fullest lane chooses first.
   if (usage.some(({ tasks }) => tasks > 0)) owners.sort((a, b) => wanted[b]!.length - wanted[a]!.length);
   for (const owner of owners) {
     const tasks = wanted[owner]!;
-    const { maxTasks, maxTokens } = workers[owner]!;
-    const sources = problem.predecessors[tasks[0]!]!.map((need) => doneBy[need]);
+    const { maxTasks, maxTokens } = agents[owner]!;
+    const sources = model.predecessors[tasks[0]!]!.map((need) => doneBy[need]);
     // Where loads count, a swap would change the value.
     const able = [...free].filter((agent) =>
-      weights.heaviest > 0 ? agent === owner : workers[agent] === workers[owner],
+      weights.heaviest > 0 ? agent === owner : agents[agent] === agents[owner],
     );
     const offers = able.map((agent) => {
       let { tasks: count, tokens } = usage[agent]!;
       const misfit = tasks.findIndex((task) => {
-        tokens += problem.tokens[task]!;
+        tokens += model.tokens[task]!;
         return ++count > maxTasks || tokens > maxTokens;
       });
       const fitting = misfit < 0 ? tasks.length : misfit;

@@ -1,45 +1,24 @@
 import { isDeepStrictEqual } from 'node:util';
-import { groupBy } from '../collections.ts';
 import { gcd, sum } from './numbers.ts';
-import type { Objective, Problem } from './problem.ts';
-
-/** An agent, without the caps that cannot bind and the prices that do not count. Agents that are alike are one object. */
-export interface Worker {
-  /** Infinity where it cannot take the task. */
-  durations: number[];
-  maxTasks: number;
-  maxTokens: number;
-  pricePerToken: number;
-}
-
-/** Tasks that share one list of needs. Where one long run waits for another, this costs their sum, not their product. */
-export interface Join {
-  needs: readonly number[];
-  waiters: number[];
-}
+import type { Agent, Problem } from './problem.ts';
 
 /** A problem as stages see it. A stage takes `stagePrice` plus its longest lane. */
-export interface Model {
-  problem: Problem;
+export interface Model extends Problem {
   tasks: number[];
-  joins: Join[];
-  workers: Worker[];
   stagePrice: number;
   /** With hand-overs, what a round adds to its stages. A plain round is one stage, whose price is the launch. */
   roundPrice: number;
-  /** A plan's value is the weighted sum of its time, its cost and the heaviest load of one agent. */
-  weights: { time: number; cost: number; heaviest: number };
   /** The value is something other than the time. */
   traded: boolean;
-  /** All workers are alike. */
+  /** All agents are alike. In a model, agents that are alike are one object. */
   alike: boolean;
   capped: boolean;
   pricesDiffer: boolean;
-  /** Like workers, no caps, and only the time counts. */
+  /** Like agents, no caps, and only the time counts. */
   plain: boolean;
-  /** Each task's duration on the worker that is best at it. */
+  /** Each task's duration on the agent that is best at it. */
   least: number[];
-  /** What each task costs on the cheapest worker that can take it. */
+  /** What each task costs on the cheapest agent that can take it. */
   leastCost: number[];
   /** The length of the longest chain that starts with each task. */
   chains: number[];
@@ -50,27 +29,23 @@ export interface Model {
 }
 
 export function modelOf(problem: Problem): Model {
-  const { predecessors, handovers, roundOverhead, objective } = problem;
+  const { predecessors, handovers, roundOverhead, weights } = problem;
   const tasks = [...predecessors.keys()];
-  const joins = joinsOf(predecessors);
-  const workers = workersOf(problem);
-  const kinds = [...new Set(workers)];
-  const leastOver = (figure: (kind: Worker) => number) =>
+  const agents = agentsOf(problem);
+  const kinds = [...new Set(agents)];
+  const leastOver = (figure: (kind: Agent) => number) =>
     kinds.reduce((best, kind) => Math.min(best, figure(kind)), Infinity);
   const least = tasks.map((task) => leastOver((kind) => kind.durations[task]!));
   const [stagePrice, roundPrice] = handovers ? [handovers.cost, roundOverhead] : [roundOverhead, 0];
-  const weights = weightsOf(objective);
   const durations = kinds.flatMap((kind) => kind.durations.filter(Number.isFinite));
   const traded = weights.cost > 0 || weights.heaviest > 0;
   const capped = kinds.some((kind) => kind.maxTasks < Infinity || kind.maxTokens < Infinity);
   return {
-    problem,
+    ...problem,
     tasks,
-    joins,
-    workers,
+    agents,
     stagePrice,
     roundPrice,
-    weights,
     traded,
     alike: kinds.length === 1,
     capped,
@@ -80,61 +55,43 @@ export function modelOf(problem: Problem): Model {
     leastCost: problem.tokens.map((tokens, task) =>
       leastOver((kind) => (kind.durations[task]! < Infinity ? tokens * kind.pricePerToken : Infinity)),
     ),
-    chains: chainsOf(joins, least),
+    chains: chainsOf(predecessors, least),
     grain: durations.reduce(gcd, gcd(stagePrice, roundPrice)) || 1,
-    byRank: byRank(problem, joins),
+    byRank: byRank(problem),
   };
 }
 
 /** Gives each task a figure made of its own and of the greatest among the tasks that wait for it, or else 0. */
-function passBack(joins: Join[], own: readonly number[], combine: (own: number, after: number) => number) {
-  const figures = own.map(() => 0);
-  const byFirstWaiter = new Map(joins.map((join) => [join.waiters[0]!, join]));
-  for (let task = own.length - 1; task >= 0; task--) {
-    figures[task] = combine(own[task]!, figures[task]!);
-    const join = byFirstWaiter.get(task);
-    if (!join) continue;
-    const most = join.waiters.reduce((most, waiter) => Math.max(most, figures[waiter]!), 0);
-    for (const need of join.needs) figures[need] = Math.max(figures[need]!, most);
+function passBack(predecessors: Problem['predecessors'], figureOf: (task: number, after: number) => number) {
+  const figures = predecessors.map(() => 0);
+  for (let task = figures.length - 1, most = 0; task >= 0; task--) {
+    figures[task] = figureOf(task, figures[task]!);
+    most = Math.max(most, figures[task]!);
+    // Thousands of tasks in a row may share one long list of needs, which is then gone through once.
+    if (predecessors[task] === predecessors[task - 1]) continue;
+    for (const need of predecessors[task]!) figures[need] = Math.max(figures[need]!, most);
+    most = 0;
   }
   return figures;
 }
 
 /** A task ranks as low as anything that waits for it. */
-function byRank({ ranks }: Problem, joins: Join[]): Model['byRank'] {
-  if (!ranks) return (a, b) => a - b;
-  const last = ranks.reduce((most, rank) => Math.max(most, rank), 0);
-  const own = ranks.map((rank) => last - rank);
-  const urgency = passBack(joins, own, Math.max);
+function byRank({ predecessors, ranks = [] }: Problem): Model['byRank'] {
+  const last = Math.max(0, ...ranks);
+  const urgency = passBack(predecessors, (task, after) => Math.max(last - (ranks[task] ?? 0), after));
   return (a, b) => urgency[b]! - urgency[a]! || a - b;
 }
 
-export const joinsOf = (predecessors: Problem['predecessors']): Join[] =>
-  [...groupBy(predecessors.keys(), (task) => predecessors[task]!)].map(([needs, waiters]) => ({ needs, waiters }));
-
 /** For each task, the sum of `amounts` along the heaviest chain that starts with it. */
-export const chainsOf = (joins: Join[], amounts: readonly number[]) =>
-  passBack(joins, amounts, (own, after) => own + after);
+export const chainsOf = (predecessors: Problem['predecessors'], amounts: readonly number[]) =>
+  passBack(predecessors, (task, after) => amounts[task]! + after);
 
-function weightsOf(objective: Objective): Model['weights'] {
-  if (objective.kind === 'weighted') return { time: objective.makespanWeight, cost: 0, heaviest: 1 };
-  return { time: 1, cost: objective.kind === 'cost_aware' ? objective.costWeight : 0, heaviest: 0 };
-}
-
-function workersOf({ agents, tokens, objective }: Problem): Worker[] {
-  const allTokens = sum(tokens);
-  const kinds: Worker[] = [];
-  return agents.map((agent) => {
-    const worker: Worker = {
-      durations: agent.durations.map((time, task) =>
-        time === null || tokens[task]! > agent.maxTokens ? Infinity : time,
-      ),
-      maxTasks: agent.maxTasks < tokens.length ? agent.maxTasks : Infinity,
-      maxTokens: agent.maxTokens < allTokens ? agent.maxTokens : Infinity,
-      pricePerToken: objective.kind === 'cost_aware' ? agent.pricePer1kTokens / 1000 : 0,
-    };
-    const twin = kinds.find((kind) => isDeepStrictEqual(kind, worker));
-    if (!twin) kinds.push(worker);
-    return twin ?? worker;
-  });
+/** The agents without the caps that cannot bind. Those that are then alike are one object. */
+function agentsOf({ agents, tokens }: Problem): Agent[] {
+  const eased = agents.map((agent) => ({
+    ...agent,
+    maxTasks: agent.maxTasks < tokens.length ? agent.maxTasks : Infinity,
+    maxTokens: agent.maxTokens < sum(tokens) ? agent.maxTokens : Infinity,
+  }));
+  return eased.map((agent) => eased.find((other) => isDeepStrictEqual(other, agent))!);
 }

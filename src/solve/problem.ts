@@ -1,31 +1,28 @@
 /** One possible lane of a round. Identical workers are identical agents. */
 export interface Agent {
-  /** Whole time units that each task takes this agent; null where it cannot take the task. */
-  durations: readonly (number | null)[];
+  /** Whole time units that each task takes this agent; Infinity where it cannot take the task. */
+  durations: readonly number[];
   /** Most tasks in one launch; Infinity for no cap. */
   maxTasks: number;
   /** Most tokens in one launch; Infinity for no cap. */
   maxTokens: number;
-  pricePer1kTokens: number;
+  /** 0 where cost does not count, not even to break ties. */
+  pricePerToken: number;
 }
 
-export type Objective =
-  /** Time, then launches. */
-  | { kind: 'lexicographic' }
-  /** makespanWeight × time + the heaviest load of one agent over all rounds. */
-  | { kind: 'weighted'; makespanWeight: number }
-  /** With costWeight 0, the cheapest among the fastest plans; above 0, time + costWeight × cost. */
-  | { kind: 'cost_aware'; costWeight: number };
+/** A plan's value is the weighted sum of its time, its cost and the heaviest load of one agent over all rounds. */
+export type Weights = { time: number; cost: number; heaviest: number };
+export const TIME_ALONE: Weights = { time: 1, cost: 0, heaviest: 0 };
 
 /** Tasks are numbered from 0 in a topological order. Every task fits at least one agent by itself. */
 export interface Problem {
   /** The direct predecessors of each task, transitively reduced. Each is smaller than the task. */
   predecessors: readonly (readonly number[])[];
-  /** Whole tokens per task. A plan's cost is Σ tokens / 1000 × the price of the agent that runs the task. */
+  /** Whole tokens per task. A plan's cost is Σ tokens × the price of the agent that runs the task. */
   tokens: readonly number[];
   agents: readonly Agent[];
   roundOverhead: number;
-  objective: Objective;
+  weights: Weights;
   /** With this, a round has many stages, each at this cost. Without it, a round is one stage. */
   handovers?: { cost: number };
   /** For each task, its phase and priority as one number. Among equally fast plans, the lower go first. */
@@ -49,8 +46,6 @@ export interface Lane {
   steps?: Step[];
 }
 
-export type Progress = (progress: { time: number; lowerBound: number }) => void;
-
 export interface SolveOptions {
   /** Seconds. Buys search steps in proportion and is a hard stop on the clock. Without it the default budget holds. */
   timeLimit?: number;
@@ -58,8 +53,6 @@ export interface SolveOptions {
   steps?: number;
   /** Leaves one method out, to measure what it adds. */
   without?: 'glpk' | 'search' | 'tries';
-  /** Called now and then during long searches with the best time and bound so far. */
-  onProgress?: Progress;
 }
 
 export interface Solution {

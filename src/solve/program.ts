@@ -14,11 +14,11 @@ const MOST_COLUMNS = 3000;
  * bound: edges are forgotten, tasks are shared out in fractions, and a single stage, used many times, stands for all.
  */
 export function solveProgram(glpk: Glpk, model: Model, toBeat: Plan, timeBound: number) {
-  const { tasks, workers, weights, problem, stagePrice, roundPrice } = model;
+  const { tasks, agents, weights, stagePrice, roundPrice } = model;
   const most = mostStages(model, toBeat);
-  const isExact = (most * workers.length) ** tasks.length <= MOST_WAYS;
+  const isExact = (most * agents.length) ** tasks.length <= MOST_WAYS;
   // For like agents, counting gives all that the relaxation would.
-  if (!isExact && (model.alike || tasks.length * workers.length > MOST_COLUMNS)) return undefined;
+  if (!isExact && (model.alike || tasks.length * agents.length > MOST_COLUMNS)) return undefined;
 
   const costs: number[] = [];
   const integers: number[] = [];
@@ -31,8 +31,8 @@ export function solveProgram(glpk: Glpk, model: Model, toBeat: Plan, timeBound: 
   /** Each is 1 if the agent does the task in the stage. */
   const choices = tasks.flatMap((task) =>
     stages.flatMap((_, stage) =>
-      workers.flatMap(({ durations, pricePerToken }, agent) => {
-        const [duration, tokens] = [durations[task]!, problem.tokens[task]!];
+      agents.flatMap(({ durations, pricePerToken }, agent) => {
+        const [duration, tokens] = [durations[task]!, model.tokens[task]!];
         if (duration === Infinity) return [];
         return { task, stage, agent, duration, tokens, column: whole(weights.cost * tokens * pricePerToken) };
       }),
@@ -42,7 +42,7 @@ export function solveProgram(glpk: Glpk, model: Model, toBeat: Plan, timeBound: 
   const total = (some: Choice[], amount: (choice: Choice) => number) =>
     some.map((choice): Row['terms'][number] => [choice.column, amount(choice)]);
   const keepCaps = (some: Choice[], agent: number, launches: number) => {
-    const { maxTasks, maxTokens } = workers[agent]!;
+    const { maxTasks, maxTokens } = agents[agent]!;
     if (maxTasks < Infinity) atLeast(0, [launches, maxTasks], ...total(some, () => -1));
     if (maxTokens < Infinity) atLeast(0, [launches, maxTokens], ...total(some, ({ tokens }) => -tokens));
   };
@@ -67,16 +67,16 @@ export function solveProgram(glpk: Glpk, model: Model, toBeat: Plan, timeBound: 
       atLeast(0, [stages[stage]!.used, 1], [column, -1]);
       // If the task is in an earlier stage or in this lane, so is each of its needs.
       const inTime = choices.filter((other) => other.stage < stage || (other.stage === stage && other.agent === agent));
-      for (const need of problem.predecessors[task]!) {
+      for (const need of model.predecessors[task]!) {
         const both = inTime.filter((other) => other.task === task || other.task === need);
         atLeast(0, ...total(both, (other) => (other.task === need ? 1 : -1)));
       }
     }
   }
-  for (const agent of workers.keys()) {
+  for (const agent of agents.keys()) {
     const own = choices.filter((choice) => choice.agent === agent);
     atLeast(0, [heaviest, 1], ...total(own, ({ duration }) => -duration));
-    if (problem.handovers) keepCaps(own, agent, rounds);
+    if (model.handovers) keepCaps(own, agent, rounds);
     stages.forEach(({ used, length }, stage) => {
       const lane = own.filter((choice) => choice.stage === stage);
       atLeast(0, [length, 1], ...total(lane, ({ duration }) => -duration));
@@ -86,7 +86,7 @@ export function solveProgram(glpk: Glpk, model: Model, toBeat: Plan, timeBound: 
 
   const solution = glpk.minimise({ costs, rows, integers: isExact ? integers : undefined });
   if (!solution || !isExact) return solution && { value: solution.value };
-  const found = stages.map((): Stage => ({ lanes: workers.map(() => []), opensRound: true }));
+  const found = stages.map((): Stage => ({ lanes: agents.map(() => []), opensRound: true }));
   for (const { task, stage, agent, column } of choices)
     if (solution.columns[column]! > 0.5) found[stage]!.lanes[agent]!.push(task);
   return { value: solution.value, stages: found.filter(({ lanes }) => lanes.flat().length > 0) };

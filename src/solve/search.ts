@@ -1,7 +1,8 @@
+import { urgencyBound } from './bounds.ts';
 import type { Budget } from './budget.ts';
 import { firstStages, type Relations, relationsOf } from './first-stages.ts';
 import type { Model } from './model.ts';
-import { roundUp } from './numbers.ts';
+import { roundUp, TOLERANCE } from './numbers.ts';
 import type { Stage } from './stages.ts';
 
 /** What is known of the time that a set of unfinished tasks needs. */
@@ -49,13 +50,13 @@ export class Search {
 
   /** Brings the bound and the best plan of some tasks together, as far as the steps last. */
   private close(tasks: number[], toBeat: number, steps: number): Known {
-    const { budget, tails } = this;
-    const { grain } = this.model;
+    const { model, budget, tails } = this;
+    const { grain } = model;
     const left = tasks.toSorted((a, b) => tails[b]! - tails[a]! || a - b);
     budget.count(20 * left.length);
     if (this.known.size > MOST_REMEMBERED) this.known.clear();
     const known = this.knownOf(left);
-    known.bound = Math.max(known.bound, this.workBound(left));
+    known.bound = Math.max(known.bound, roundUp(urgencyBound(model, left, tails), grain));
     budget.attempt(steps, () => {
       for (;;) {
         const best = Math.min(toBeat, known.best?.time ?? Infinity);
@@ -75,7 +76,7 @@ export class Search {
     if (known.best && known.best.time <= limit) return known.best;
     const found = firstStages({ model, relations, tails, budget }, left, limit, (rest, length, lanes) => {
       const time = model.stagePrice + length;
-      if (this.workBound(rest) > limit - time) return false;
+      if (urgencyBound(model, rest, tails) > limit - time + TOLERANCE) return false;
       const after = this.finish(rest, this.knownOf(rest), limit - time);
       if (after)
         known.best = { time: time + after.time, stages: [{ lanes: lanes(), opensRound: true }, ...after.stages] };
@@ -84,18 +85,6 @@ export class Search {
     if (found) return known.best;
     known.bound = limit + model.grain;
     return undefined;
-  }
-
-  /** The tasks with the longest tails must share the lanes, and the last of them still has its tail to go. */
-  private workBound(left: number[]): number {
-    const { least, workers, grain } = this.model;
-    let [bound, work, after] = [0, 0, Infinity];
-    for (const task of left) {
-      work += least[task]!;
-      after = Math.min(after, this.tails[task]! - least[task]!);
-      bound = Math.max(bound, this.tails[task]!, work / workers.length + after);
-    }
-    return roundUp(bound, grain);
   }
 
   private knownOf(left: number[]): Known {

@@ -7,8 +7,8 @@ import { sum } from './numbers.ts';
 
 /** Tasks that go to one lane together. */
 export interface Group {
-  /** Whole time units on each lane; null where that lane cannot take it. */
-  durations: (number | null)[];
+  /** Whole time units on each lane; Infinity where that lane cannot take it. */
+  durations: number[];
   tasks: number;
   tokens: number;
   /** The folders of its files, with all the folders above them. */
@@ -25,9 +25,8 @@ export interface SharingProblem {
 const MOST_ARCS = 1500;
 
 interface State {
-  load: number;
-  tasks: number;
-  tokens: number;
+  /** What is left of the lane's time, tasks and tokens. */
+  room: number[];
   arriving: number[];
   leaving: number[];
 }
@@ -41,42 +40,28 @@ function networkOf({ groups, lanes }: SharingProblem, length: number) {
   // A cap that cannot be reached would only multiply the states.
   const countsTasks = lanes.some(({ maxTasks }) => maxTasks < sum(groups.map((group) => group.tasks)));
   const countsTokens = lanes.some(({ maxTokens }) => maxTokens < sum(groups.map((group) => group.tokens)));
-  const sizes = groups.map(({ durations, tasks, tokens }) => ({
-    durations,
-    tasks: countsTasks ? tasks : 0,
-    tokens: countsTokens ? tokens : 0,
-  }));
-  const kinds = classesOf(sizes, (size) => size);
+  const amountsOf = ({ tasks, tokens }: Group) => [countsTasks ? tasks : 0, countsTokens ? tokens : 0];
+  const kinds = classesOf(groups, (group) => [group.durations, amountsOf(group)]);
   const arcs: { kind: number; to: State }[] = [];
   const teams = [];
   for (const members of classesOf(lanes, (lane, at) => [lane, groups.map((group) => group.durations[at])])) {
     const { maxTasks, maxTokens } = lanes[members[0]!]!;
-    const empty: State = { load: 0, tasks: 0, tokens: 0, arriving: [], leaving: [] };
+    const empty: State = { room: [length, maxTasks, maxTokens], arriving: [], leaving: [] };
     const states = new Map([['', empty]]);
-    const durationOf = (kind: number) => sizes[kinds[kind]![0]!]!.durations[members[0]!] ?? length + 1;
+    const sizes = kinds.map(([first]) => [groups[first!]!.durations[members[0]!]!, ...amountsOf(groups[first!]!)]);
     // A lane takes its groups from the largest down, which leaves out most arcs.
-    for (const kind of [...kinds.keys()].sort((a, b) => durationOf(b) - durationOf(a))) {
-      const size = sizes[kinds[kind]![0]!]!;
-      const extended = new Set<State>();
-      let frontier = [...states.values()];
-      for (let copies = 0; copies < kinds[kind]!.length && frontier.length > 0; copies++) {
-        frontier = frontier.flatMap((from) => {
-          const [load, tasks, tokens] = [
-            from.load + durationOf(kind),
-            from.tasks + size.tasks,
-            from.tokens + size.tokens,
-          ];
-          if (extended.has(from) || load > length || tasks > maxTasks || tokens > maxTokens) return [];
-          extended.add(from);
-          const key = `${load} ${tasks} ${tokens}`;
-          const to = states.get(key) ?? { load, tasks, tokens, arriving: [], leaving: [] };
-          states.set(key, to);
-          from.leaving.push(arcs.length);
-          to.arriving.push(arcs.length);
-          arcs.push({ kind, to });
-          return [to];
-        });
-        if (arcs.length > MOST_ARCS) return undefined;
+    for (const [kind, size] of [...sizes.entries()].sort(([, a], [, b]) => b[0]! - a[0]!)) {
+      /** How many groups of this kind it takes to reach each state. The loop goes on into the states that it adds. */
+      const copiesIn = new Map([...states.values()].map((state) => [state, 0]));
+      for (const [from, copies] of copiesIn) {
+        const room = from.room.map((amount, at) => amount - size[at]!);
+        if (copies === kinds[kind]!.length || Math.min(...room) < 0) continue;
+        const to = states.get(String(room)) ?? { room, arriving: [], leaving: [] };
+        states.set(String(room), to);
+        if (!copiesIn.has(to)) copiesIn.set(to, copies + 1);
+        from.leaving.push(arcs.length);
+        to.arriving.push(arcs.length);
+        if (arcs.push({ kind, to }) > MOST_ARCS) return undefined;
       }
     }
     teams.push({ members, empty, states: [...states.values()] });

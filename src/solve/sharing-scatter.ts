@@ -10,16 +10,16 @@ const MOST_TRIES = 100_000;
  */
 export function gather({ groups, lanes }: SharingProblem, start: number[], length: number): number[] {
   const laneOf = [...start];
-  const held = lanes.map(() => ({ load: 0, tasks: 0, tokens: 0, folders: new Map<string, number>() }));
+  /** What is left of each lane's time, tasks and tokens. */
+  const rooms = lanes.map(({ maxTasks, maxTokens }) => [length, maxTasks, maxTokens]);
+  const sizes = groups.map(({ durations, tasks, tokens }) => durations.map((duration) => [duration, tasks, tokens]));
+  const counts = lanes.map(() => new Map<string, number>());
   /** Adds a group to a lane, or with -1 takes it off. Returns the change in scatter. */
   const put = (group: number, lane: number, sign: 1 | -1) => {
-    const [{ durations, tasks, tokens, folders }, own] = [groups[group]!, held[lane]!];
-    own.load += sign * durations[lane]!;
-    own.tasks += sign * tasks;
-    own.tokens += sign * tokens;
-    return folders.reduce((change, folder) => {
-      const before = own.folders.get(folder) ?? 0;
-      own.folders.set(folder, before + sign);
+    rooms[lane] = rooms[lane]!.map((amount, at) => amount - sign * sizes[group]![lane]![at]!);
+    return groups[group]!.folders.reduce((change, folder) => {
+      const before = counts[lane]!.get(folder) ?? 0;
+      counts[lane]!.set(folder, before + sign);
       return change + Math.sqrt(before + sign) - Math.sqrt(before);
     }, 0);
   };
@@ -30,12 +30,8 @@ export function gather({ groups, lanes }: SharingProblem, start: number[], lengt
   };
   /** Whether the lane has room for one group once it has given up another. */
   const takes = (lane: number, group: number, given?: number) => {
-    const [own, coming, going] = [held[lane]!, groups[group]!, given === undefined ? undefined : groups[given]];
-    return (
-      own.load + (coming.durations[lane] ?? Infinity) - (going?.durations[lane] ?? 0) <= length &&
-      own.tasks + coming.tasks - (going?.tasks ?? 0) <= lanes[lane]!.maxTasks &&
-      own.tokens + coming.tokens - (going?.tokens ?? 0) <= lanes[lane]!.maxTokens
-    );
+    const freed = given === undefined ? [0, 0, 0] : sizes[given]![lane]!;
+    return sizes[group]![lane]!.every((amount, at) => amount <= rooms[lane]![at]! + freed[at]!);
   };
   /** Gives `group` to the lane of `other`, in exchange for it or not, and keeps that if it lowers the scatter. */
   const improves = (group: number, other: number, swap: boolean) => {

@@ -1,10 +1,11 @@
 import { Budget } from './budget.ts';
 import { Glpk } from './glpk.ts';
 import { sum } from './numbers.ts';
+import type { Solution } from './problem.ts';
 import { packWithin, type SharingProblem } from './sharing-model.ts';
 import { gather } from './sharing-scatter.ts';
 
-export interface Sharing {
+export interface Sharing extends Pick<Solution, 'log' | 'warnings'> {
   /** The lane of each group. */
   laneOf: number[];
   /** The longest lane plus the price of the lanes used. */
@@ -13,8 +14,6 @@ export interface Sharing {
   bound: number;
   /** No sharing among as many lanes has a shorter longest lane. */
   longestBound: number;
-  log: string[];
-  warnings: { code: string; message: string }[];
 }
 
 /** Only a backstop: GLPK cannot be limited by its steps, and ordinary lists take a few hundredths of a second. */
@@ -22,7 +21,7 @@ const SECONDS = 3;
 
 /** A length that the longest lane cannot be under, with at most `most` lanes. */
 function plainBound({ groups }: SharingProblem, most: number): number {
-  const least = groups.map(({ durations }) => Math.min(...durations.map((duration) => duration ?? Infinity)));
+  const least = groups.map(({ durations }) => Math.min(...durations));
   return least.reduce((longest, own) => Math.max(longest, own), Math.ceil(sum(least) / most));
 }
 
@@ -42,7 +41,6 @@ export async function share(problem: SharingProblem, start: number[], seconds = 
     const [longest, used] = [Math.max(...loads), new Set(laneOf).size];
     return { laneOf, longest, used, value: longest + price * used };
   };
-  const budget = new Budget(Infinity, seconds);
   let glpk: Glpk | undefined;
   let best = measure(start);
   const log = [`${problem.groups.length} groups; a lane costs ${price}. Largest first gives ${best.longest}.`];
@@ -55,7 +53,7 @@ export async function share(problem: SharingProblem, start: number[], seconds = 
     const useful = () => best.value - price * most - (most < best.used ? 0 : 1);
     // The bound is nearly always met, so it is tried first, and the range is halved only after that.
     for (let low = ruledOut + 1, length = low; low <= useful(); length = (low + useful()) >> 1) {
-      glpk ??= await Glpk.load(budget);
+      glpk ??= await Glpk.load(new Budget(Infinity, seconds));
       const packed = packWithin(problem, length, most, glpk);
       if (Array.isArray(packed)) best = measure(packed);
       else low = length + 1;
@@ -65,7 +63,6 @@ export async function share(problem: SharingProblem, start: number[], seconds = 
     floors.set(most, ruledOut + 1);
   }
 
-  const trouble = glpk?.failure ?? (budget.timedOut ? `it was stopped after ${seconds} s` : undefined);
   const { laneOf, value, longest } = measure(gather(problem, best.laneOf, best.longest));
   return {
     laneOf,
@@ -73,8 +70,6 @@ export async function share(problem: SharingProblem, start: number[], seconds = 
     bound: Math.min(value, ...[...floors].map(([most, floor]) => floor + price * most)),
     longestBound: Math.min(longest, floors.get(best.used)!),
     log,
-    warnings: trouble
-      ? [{ code: 'sharing-unfinished', message: `GLPK did not finish (${trouble}). The plan is valid all the same.` }]
-      : [],
+    warnings: glpk?.warnings ?? [],
   };
 }

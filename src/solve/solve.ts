@@ -6,7 +6,7 @@ import { Glpk } from './glpk.ts';
 import { launched } from './launches.ts';
 import { type Model, modelOf } from './model.ts';
 import { rounded } from './numbers.ts';
-import type { Problem, Progress, Solution, SolveOptions } from './problem.ts';
+import type { Problem, Solution, SolveOptions } from './problem.ts';
 import { better, roundsOf } from './stages.ts';
 
 const DEFAULT_STEPS = 20_000_000;
@@ -17,11 +17,11 @@ const BACKSTOP_SECONDS = 60;
 
 /** The best plan that the budget finds, with a proven bound. docs/solver.md explains the method. */
 export async function solve(problem: Problem, options: SolveOptions = {}): Promise<Solution> {
-  const { timeLimit, without, onProgress } = options;
+  const { timeLimit, without } = options;
   const bought = timeLimit === undefined ? DEFAULT_STEPS : timeLimit * STEPS_PER_SECOND;
   const budget = new Budget(options.steps ?? bought, timeLimit ?? BACKSTOP_SECONDS);
   const glpk = without === 'glpk' ? new Glpk(budget) : await Glpk.load(budget);
-  return solveWith(modelOf(problem), { budget, glpk, without }, onProgress);
+  return solveWith(modelOf(problem), { budget, glpk, without });
 }
 
 /** A plan for "what if" figures, from a few steps and without GLPK. */
@@ -30,17 +30,14 @@ export function quickSolve(problem: Problem): Solution {
   return solveWith(modelOf(problem), { budget, glpk: new Glpk(budget) });
 }
 
-function solveWith(model: Model, tools: Tools, onProgress?: Progress): Solution {
+function solveWith(model: Model, tools: Tools): Solution {
   const { budget } = tools;
   const { alike, plain, traded } = model;
   if (model.tasks.length === 0) return { rounds: [], time: 0, lowerBound: 0, log: [], warnings: [] };
   // Blocks know nothing of caps, prices and unlike agents, so steps are kept back for those.
   const steps = budget.left * (plain ? 1 : alike ? 0.75 : 0.25);
-  const rounds = fewest(model).rounds * model.roundPrice;
-  const blocks = solveByBlocks(model, tools, steps, (time, bound) => {
-    if (alike) onProgress?.({ time: time + rounds, lowerBound: bound + rounds });
-  });
-  const timeBound = Math.max(blocks.bound + rounds, countingBound(model));
+  const blocks = solveByBlocks(model, tools, steps);
+  const timeBound = Math.max(blocks.bound + fewest(model).rounds * model.roundPrice, countingBound(model));
   const whole = new Best(model, tools, timeBound, alike ? launched(model, blocks.stages, budget) : undefined);
   if (!plain) whole.improve(budget.left);
   // On a tie this has like agents in their order, and even lanes.
@@ -56,19 +53,6 @@ function solveWith(model: Model, tools: Tools, onProgress?: Progress): Solution 
       ...(plain ? [] : [`All tasks together: ${whole.account}.`]),
       `In all: ${rounded(plan.value, 4)}, bound ${rounded(bound, 4)}, in ${Math.round(budget.spent)} steps.`,
     ],
-    warnings: warningsOf(tools),
+    warnings: tools.glpk.warnings,
   };
-}
-
-function warningsOf({ glpk, budget }: Tools): Solution['warnings'] {
-  const warnings: Solution['warnings'] = [];
-  if (glpk.failure !== undefined) {
-    const message = `GLPK failed (${glpk.failure}). The search went on without it; the plan and its bound are valid.`;
-    warnings.push({ code: 'solver-failed', message });
-  }
-  if (budget.timedOut) {
-    const message = 'The time limit stopped the search. The plan is valid, but another run may give a different one.';
-    warnings.push({ code: 'time-limit', message });
-  }
-  return warnings;
 }

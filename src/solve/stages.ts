@@ -19,8 +19,8 @@ export interface Plan {
   score: number[];
 }
 
-export const lengthOf = ({ workers }: Model, tasks: number[], agent: number) =>
-  tasks.reduce((length, task) => length + workers[agent]!.durations[task]!, 0);
+export const lengthOf = ({ agents }: Model, tasks: number[], agent: number) =>
+  tasks.reduce((length, task) => length + agents[agent]!.durations[task]!, 0);
 
 /** What an agent has been given: in the present launch, and as a load over the whole plan. */
 export interface Usage {
@@ -29,9 +29,9 @@ export interface Usage {
   load: number;
 }
 
-export const unused = ({ workers }: Model): Usage[] => workers.map(() => ({ tasks: 0, tokens: 0, load: 0 }));
+export const unused = ({ agents }: Model): Usage[] => agents.map(() => ({ tasks: 0, tokens: 0, load: 0 }));
 
-const tokensOf = ({ problem }: Model, tasks: number[]) => sum(tasks.map((task) => problem.tokens[task]!));
+const tokensOf = ({ tokens }: Model, tasks: number[]) => sum(tasks.map((task) => tokens[task]!));
 
 export const usageAfter = (model: Model, before: Usage[], { lanes, opensRound }: Stage): Usage[] =>
   before.map(({ tasks, tokens, load }, agent) => {
@@ -44,14 +44,14 @@ export const usageAfter = (model: Model, before: Usage[], { lanes, opensRound }:
   });
 
 export function planOf(model: Model, stages: Stage[]): Plan {
-  const { workers, weights } = model;
+  const { agents, weights } = model;
   let usage = unused(model);
   let [time, cost, launches] = [0, 0, 0];
   for (const stage of stages) {
     const { lanes, opensRound } = stage;
     const lengths = lanes.map((tasks, agent) => lengthOf(model, tasks, agent));
     time += (opensRound ? model.roundPrice : 0) + model.stagePrice + Math.max(...lengths);
-    cost += sum(lanes.map((tasks, agent) => tokensOf(model, tasks) * workers[agent]!.pricePerToken));
+    cost += sum(lanes.map((tasks, agent) => tokensOf(model, tasks) * agents[agent]!.pricePerToken));
     launches += lanes.filter((tasks, agent) => tasks.length > 0 && (opensRound || usage[agent]!.tasks === 0)).length;
     usage = usageAfter(model, usage, stage);
   }
@@ -70,7 +70,7 @@ export function roundsOf(model: Model, stages: Stage[]): Lane[][] {
   let start = 0;
   for (const { lanes, opensRound } of stages) {
     if (opensRound) {
-      rounds.push(model.workers.map((_, agent) => ({ agent, tasks: [], steps: [] })));
+      rounds.push(model.agents.map((_, agent) => ({ agent, tasks: [], steps: [] })));
       start = 0;
     }
     const ends = lanes.map((tasks, agent) => start + model.stagePrice + lengthOf(model, tasks, agent));
@@ -86,7 +86,7 @@ export function roundsOf(model: Model, stages: Stage[]): Lane[][] {
       .map(({ agent, steps }) => ({
         agent,
         tasks: steps.flatMap((step) => step.tasks),
-        ...(model.problem.handovers && { steps }),
+        ...(model.handovers && { steps }),
       })),
   );
 }

@@ -34,12 +34,7 @@ export const explain: Run = async (call) => {
   // Who follows the writing depends on what is in its round, so those edges are the plan's.
   for (const { lanes } of agreed?.rounds ?? []) {
     const members = lanes.flatMap((lane) => lane.tasks.map((task) => list.index.find(task)!));
-    const work = members.filter((task) => !graph.tasks[task]!.done && !graph.metByChecks.has(task));
-    followWriting(
-      graph.tasks,
-      graph.order,
-      work.sort((a, b) => a - b),
-    );
+    followWriting(graph, members);
   }
   if (second !== undefined && second !== first) {
     const { lines, json } = whyOrdered(graph, first, second);

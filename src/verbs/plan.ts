@@ -101,7 +101,6 @@ async function solveAndWrite(
     unreviewed: () => loadReview(feature, list, true),
     feature: feature.name,
     tasksPath: slashed(relative(folder, feature.tasks)),
-    onProgress: ({ time, lowerBound }) => call.progress(`Searching: best ${time}, bound ${lowerBound}`),
   });
   // The stored plan names files without their folders, so that it is the same from wherever it is made.
   const warnings = schedule.warnings.map((warning) => ({

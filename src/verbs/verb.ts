@@ -18,8 +18,6 @@ export interface Call {
   command(verb: string, ...args: string[]): string;
   /** A command line as it is run from another folder or, without one, from any. It names no feature by itself. */
   commandFrom(folder: string | undefined, verb: string, ...args: string[]): string;
-  /** Shows a passing line on a terminal, and nothing elsewhere. */
-  progress(line: string): void;
 }
 
 export type { Outcome };

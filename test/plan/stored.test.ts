@@ -33,7 +33,6 @@ describe('a plan is out of date', () => {
     plan.settings.shaping = undefined;
     plan.source.order_sha256 = 'as read then';
     expect(settingsDrift(plan, settingsOf(''))).toBeUndefined();
-    expect(settingsDrift(plan, settingsOf('workers: 1'))).toContain('workers');
     const driftAfter = (from: string, to: string) =>
       drift(plan, readTaskList(STORIES.replace(from, to), 'tasks.md'), null);
     expect(driftAfter('[ ]', '[X]')).toBeUndefined();

@@ -15,14 +15,14 @@ function extended(problem: Problem, totals: Totals, lanes: Lane[], opensRound: b
   let { cost } = totals;
   let longest = 0;
   for (const { agent, tasks } of lanes) {
-    const { durations, pricePer1kTokens, maxTasks, maxTokens } = problem.agents[agent]!;
+    const { durations, pricePerToken, maxTasks, maxTokens } = problem.agents[agent]!;
     const length = tasks.reduce((total, task) => total + durations[task]!, 0);
     const tokens = tasks.reduce((total, task) => total + problem.tokens[task]!, 0);
     const own = used[agent]!;
     if (maxTasks < Infinity) own[0] += tasks.length;
     if (maxTokens < Infinity) own[1] += tokens;
     if (own[0] > maxTasks || own[1] > maxTokens) return undefined;
-    cost += (tokens / 1000) * pricePer1kTokens;
+    cost += tokens * pricePerToken;
     loads[agent]! += length;
     longest = Math.max(longest, length);
   }
@@ -30,9 +30,8 @@ function extended(problem: Problem, totals: Totals, lanes: Lane[], opensRound: b
   return { time: totals.time + longest + prices, cost, loads, used };
 }
 
-function valueFrom({ objective }: Problem, { time, cost, loads }: Omit<Totals, 'used'>): number {
-  if (objective.kind === 'weighted') return objective.makespanWeight * time + Math.max(...loads);
-  return objective.kind === 'cost_aware' ? time + objective.costWeight * cost : time;
+function valueFrom({ weights }: Problem, { time, cost, loads }: Omit<Totals, 'used'>): number {
+  return weights.time * time + weights.cost * cost + weights.heaviest * Math.max(...loads);
 }
 
 export function valueOfPlan(problem: Problem, { rounds, time }: Solution): number {
@@ -41,7 +40,7 @@ export function valueOfPlan(problem: Problem, { rounds, time }: Solution): numbe
   for (const { agent, tasks } of rounds.flat()) {
     for (const task of tasks) {
       loads[agent]! += problem.agents[agent]!.durations[task]!;
-      cost += (problem.tokens[task]! / 1000) * problem.agents[agent]!.pricePer1kTokens;
+      cost += problem.tokens[task]! * problem.agents[agent]!.pricePerToken;
     }
   }
   return valueFrom(problem, { time, cost, loads });
@@ -59,7 +58,7 @@ function everyStage(problem: Problem, finished: number, visit: (lanes: Lane[], f
     place(task + 1, after);
     if (finished & (1 << task)) return;
     for (const { agent, tasks } of lanes) {
-      if (problem.agents[agent]!.durations[task] === null) continue;
+      if (problem.agents[agent]!.durations[task] === Infinity) continue;
       if (!problem.predecessors[task]!.every((other) => finished & (1 << other) || tasks.includes(other))) continue;
       tasks.push(task);
       place(task + 1, after | (1 << task));
@@ -71,7 +70,7 @@ function everyStage(problem: Problem, finished: number, visit: (lanes: Lane[], f
 
 /** The least value of any plan, straight from the model: no bounds, no symmetry and no blocks. */
 export function bruteForce(problem: Problem): number {
-  const { agents, handovers, objective } = problem;
+  const { agents, handovers, weights } = problem;
   const all = 2 ** problem.predecessors.length - 1;
   // Of two ways to finish the same tasks the better one stays, unless they differ in something that counts later.
   const ways = Array.from({ length: all + 1 }, () => new Map<string, Totals>());
@@ -83,7 +82,7 @@ export function bruteForce(problem: Problem): number {
         for (const opensRound of handovers && finished ? [true, false] : [true]) {
           const totals = extended(problem, before, lanes, opensRound);
           if (!totals) continue;
-          const key = `${objective.kind === 'weighted' && totals.loads} ${handovers && totals.used}`;
+          const key = `${weights.heaviest > 0 && totals.loads} ${handovers && totals.used}`;
           const rival = ways[after]!.get(key);
           if (!rival || valueFrom(problem, totals) < valueFrom(problem, rival)) ways[after]!.set(key, totals);
         }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { Problem, Solution } from '../../src/solve/problem.ts';
+import { type Problem, type Solution, TIME_ALONE } from '../../src/solve/problem.ts';
 import { planFaults } from './faults.ts';
 
 /** Task 1 waits for task 0. Agent 1 cannot take task 0, and takes one task of at most 2,000 tokens at a time. */
@@ -7,11 +7,11 @@ const problem: Problem = {
   predecessors: [[], [0], []],
   tokens: [1000, 1000, 3000],
   agents: [
-    { durations: [10, 10, 30], maxTasks: Infinity, maxTokens: Infinity, pricePer1kTokens: 0 },
-    { durations: [null, 10, 30], maxTasks: 1, maxTokens: 2000, pricePer1kTokens: 0 },
+    { durations: [10, 10, 30], maxTasks: Infinity, maxTokens: Infinity, pricePerToken: 0 },
+    { durations: [Infinity, 10, 30], maxTasks: 1, maxTokens: 2000, pricePerToken: 0 },
   ],
   roundOverhead: 5,
-  objective: { kind: 'lexicographic' },
+  weights: TIME_ALONE,
 };
 
 /** Rounds are split by `|` and lanes by spaces. A lane is its agent, a colon and one digit per task. */

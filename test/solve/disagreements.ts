@@ -1,6 +1,6 @@
 import { Budget } from '../../src/solve/budget.ts';
 import { modelOf } from '../../src/solve/model.ts';
-import type { Problem, SolveOptions } from '../../src/solve/problem.ts';
+import { type Problem, type SolveOptions, TIME_ALONE } from '../../src/solve/problem.ts';
 import { Search } from '../../src/solve/search.ts';
 import { solve } from '../../src/solve/solve.ts';
 import { bruteForce, valueOfPlan } from './brute-force.ts';
@@ -14,7 +14,7 @@ const NEAR = 1 + 2e-5;
 export async function disagreements(problem: Problem): Promise<string[]> {
   const { alike, capped, traded } = modelOf(problem);
   const best = bruteForce(problem);
-  const leastTime = traded ? bruteForce({ ...problem, objective: { kind: 'lexicographic' } }) : best;
+  const leastTime = traded ? bruteForce({ ...problem, weights: TIME_ALONE }) : best;
   const isSimple = alike && !capped && !traded;
   const found: string[] = [];
   for (const options of BUDGETS) {

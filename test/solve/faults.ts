@@ -9,9 +9,9 @@ export function planFaults({ predecessors, tokens, agents, handovers, roundOverh
   const idsOf = (tasks: number[]) => tasks.map((task) => `T${task}`);
   const efforts = tokens.map(() => 0);
   for (const { agent, tasks } of solution.rounds.flat())
-    for (const task of tasks) efforts[task] = agents[agent]?.durations[task] ?? 0;
+    for (const task of tasks) efforts[task] = [agents[agent]?.durations[task]].find(Number.isFinite) ?? 0;
   // A task's skill is the list of the agents that can take it.
-  const skills = tokens.map((_, task) => agents.map(({ durations }) => durations[task] !== null).join());
+  const skills = tokens.map((_, task) => agents.map(({ durations }) => durations[task]! < Infinity).join());
   const plan = {
     format: handovers ? 2 : 1,
     tasks: predecessors.map((needs, task) => ({
@@ -26,7 +26,7 @@ export function planFaults({ predecessors, tokens, agents, handovers, roundOverh
       id: `A${agent}`,
       max_tasks: maxTasks,
       max_tokens: maxTokens,
-      skills: [...new Set(skills.filter((_, task) => durations[task] !== null))],
+      skills: [...new Set(skills.filter((_, task) => durations[task]! < Infinity))],
     })),
     rounds: solution.rounds.map((lanes, at) => ({
       round: at + 1,

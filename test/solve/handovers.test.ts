@@ -8,7 +8,7 @@ import {
   withHandovers,
   workerProblem,
 } from '../../bench/graphs.ts';
-import type { Problem, Solution } from '../../src/solve/problem.ts';
+import { type Problem, type Solution, TIME_ALONE } from '../../src/solve/problem.ts';
 import { quickSolve, solve } from '../../src/solve/solve.ts';
 import { planFaults } from './faults.ts';
 import { OBJECTIVES } from './small-problems.ts';
@@ -86,8 +86,8 @@ describe('ties', () => {
 
   test('of equally fast agents, the cheaper one works where cost counts', async () => {
     const problem = problemOf(chains(5));
-    const agents = problem.agents.map((agent, at) => ({ ...agent, pricePer1kTokens: [9, 1, 5][at]! }));
-    const { rounds } = await solve({ ...problem, agents, objective: { kind: 'cost_aware', costWeight: 0 } });
+    const agents = problem.agents.map((agent, at) => ({ ...agent, pricePerToken: [9, 1, 5][at]! }));
+    const { rounds } = await solve({ ...problem, agents, weights: TIME_ALONE });
     expect(rounds).toMatchObject([[{ agent: 1 }]]);
   });
 });
@@ -100,7 +100,7 @@ describe('seeded graphs', () => {
       const graph = generators[seed % 3]!(15 + 2 * seed, seed);
       const given =
         seed % 4 === 0
-          ? portfolioProblem(graph, 2 + (seed % 5), OBJECTIVES[seed / 4]!, seed)
+          ? portfolioProblem(graph, 2 + (seed % 5), OBJECTIVES[(seed / 4) % OBJECTIVES.length]!, seed)
           : workerProblem(graph, [1, 2, 3, 5, 64][seed % 5], [0, 100, 7][seed % 7], [2, 5][seed % 11]);
       const problem = { ...withHandovers(given, [0, 3][seed % 6]), ranks: graph.efforts };
       const solutions = [quickSolve(problem), await solve(problem, { steps: 0 }), await solve(problem, { steps: 3e5 })];
@@ -117,7 +117,7 @@ describe('seeded graphs', () => {
   });
 
   test("GLPK's relaxation raises the bound of a portfolio", async () => {
-    const problem = withHandovers(portfolioProblem(wideGraph(40, 2), 4, { kind: 'cost_aware', costWeight: 400 }, 1));
+    const problem = withHandovers(portfolioProblem(wideGraph(40, 2), 4, { time: 1, cost: 400, heaviest: 0 }, 1));
     const [solution, without] = [
       await solve(problem, { steps: 2e6 }),
       await solve(problem, { steps: 2e6, without: 'glpk' }),

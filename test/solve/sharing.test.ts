@@ -9,7 +9,7 @@ function scoreOf(problem: SharingProblem, laneOf: number[]): [number, number] | 
   for (const [lane, { maxTasks, maxTokens }] of problem.lanes.entries()) {
     let [load, tasks, tokens] = [0, 0, 0];
     for (const group of problem.groups.filter((_, at) => laneOf[at] === lane)) {
-      load += group.durations[lane] ?? Infinity;
+      load += group.durations[lane]!;
       tasks += group.tasks;
       tokens += group.tokens;
     }
@@ -73,7 +73,7 @@ const problems = fc
   .map(
     ([groups, lanes]): SharingProblem => ({
       groups: groups.map(({ size, tasks, special, folder }) => ({
-        durations: lanes.map(({ speed, skilled }) => (special && !skilled ? null : Math.ceil(size / speed))),
+        durations: lanes.map(({ speed, skilled }) => (special && !skilled ? Infinity : Math.ceil(size / speed))),
         tasks,
         tokens: size,
         folders: [folder],

@@ -1,5 +1,5 @@
 import { between, GraphBuilder, workerProblem } from '../../bench/graphs.ts';
-import type { Agent, Objective, Problem } from '../../src/solve/problem.ts';
+import { type Agent, type Problem, TIME_ALONE, type Weights } from '../../src/solve/problem.ts';
 import { type Random, seededRandom } from '../../src/solve/random.ts';
 
 function pick<T>(random: Random, choices: readonly T[]): T {
@@ -31,35 +31,37 @@ export function smallWorkerProblem(seed: number, maxSize: number): Problem {
   return workerProblem(graph, workers, pick(random, [0, 0, 1, 7, 10, 10, 10, 50]), cap);
 }
 
-export const OBJECTIVES: Objective[] = [
-  { kind: 'lexicographic' },
-  { kind: 'cost_aware', costWeight: 0 },
-  { kind: 'cost_aware', costWeight: 2.5 },
-  { kind: 'cost_aware', costWeight: 40 },
-  { kind: 'weighted', makespanWeight: 100 },
-  { kind: 'weighted', makespanWeight: 1 },
-  { kind: 'weighted', makespanWeight: 0.3 },
-  { kind: 'weighted', makespanWeight: 0 },
+export const OBJECTIVES: Weights[] = [
+  TIME_ALONE,
+  { time: 1, cost: 2.5, heaviest: 0 },
+  { time: 1, cost: 40, heaviest: 0 },
+  { time: 100, cost: 0, heaviest: 1 },
+  { time: 1, cost: 0, heaviest: 1 },
+  { time: 0.3, cost: 0, heaviest: 1 },
+  { time: 0, cost: 0, heaviest: 1 },
 ];
 
 /** Up to four agents, some perhaps alike, with skills, speeds, prices and both caps. */
-export function smallPortfolio(seed: number, maxSize: number, objective: Objective): Problem {
+export function smallPortfolio(seed: number, maxSize: number, weights: Weights): Problem {
   const random = seededRandom(seed);
   const count = pick(random, [1, 2, 2, 3, 3, 4]);
-  const graph = smallGraph(random, between(random, 2, maxSize - (objective.kind === 'weighted' ? count - 1 : 0)));
+  const graph = smallGraph(random, between(random, 2, maxSize - (weights.heaviest > 0 ? count - 1 : 0)));
   const agents: Agent[] = [];
   for (let index = 0; index < count; index++) {
     const speed = pick(random, [0.5, 1, 1, 1.3, 2]);
     const skilled = index === 0 ? 1 : pick(random, [1, 0.7, 0.4]);
     const agent = {
-      durations: graph.efforts.map((effort) => (random() < skilled ? Math.ceil(effort / speed) : null)),
+      durations: graph.efforts.map((effort) => (random() < skilled ? Math.ceil(effort / speed) : Infinity)),
       maxTasks: pick(random, [Infinity, Infinity, 1, 2, 3]),
       maxTokens: pick(random, [Infinity, Infinity, 100 * Math.max(...graph.efforts) * (index === 0 ? 1.5 : 0.8)]),
-      pricePer1kTokens: pick(random, [0, 0.003, 0.25, 1, 3]),
+      pricePerToken: pick(random, [0, 0.003, 0.25, 1, 3]) / 1000,
     };
+    agent.durations = agent.durations.map((time, task) =>
+      100 * graph.efforts[task]! > agent.maxTokens ? Infinity : time,
+    );
     agents.push(index > 0 && random() < 0.25 ? pick(random, agents) : agent);
   }
-  return { ...workerProblem(graph, 1, pick(random, [0, 3, 10, 50])), agents, objective };
+  return { ...workerProblem(graph, 1, pick(random, [0, 3, 10, 50])), agents, weights };
 }
 
 /** Workers or a portfolio under some objective, half of them with hand-overs. */

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { denseGraph, narrowGraph, portfolioProblem, wideGraph, workerProblem } from '../../bench/graphs.ts';
 import { blocksOf } from '../../src/solve/blocks.ts';
 import { modelOf } from '../../src/solve/model.ts';
-import type { Agent, Objective, Problem, Solution } from '../../src/solve/problem.ts';
+import { type Agent, type Problem, type Solution, TIME_ALONE, type Weights } from '../../src/solve/problem.ts';
 import { quickSolve, solve } from '../../src/solve/solve.ts';
 import { planFaults } from './faults.ts';
 import { OBJECTIVES } from './small-problems.ts';
@@ -97,33 +97,31 @@ describe('portfolios', () => {
     durations,
     maxTasks: Infinity,
     maxTokens: Infinity,
-    pricePer1kTokens,
+    pricePerToken: pricePer1kTokens / 1000,
   });
   const agentsOf = ({ rounds }: Solution) => rounds.map((round) => round.map((lane) => lane.agent));
-  const twoSteps = (objective: Objective, ...agents: Agent[]): Problem => ({
+  const twoSteps = (weights: Weights, ...agents: Agent[]): Problem => ({
     ...workerProblem(chain(10, 10)),
     agents,
-    objective,
+    weights,
   });
 
   test('a chain changes hands where the skills do', async () => {
-    const solution = await solve(twoSteps({ kind: 'lexicographic' }, agent([null, 10], 0), agent([10, null], 0)));
+    const solution = await solve(twoSteps(TIME_ALONE, agent([Infinity, 10], 0), agent([10, Infinity], 0)));
     expect(agentsOf(solution)).toEqual([[1], [0]]);
     expect(solution).toMatchObject({ time: 40, lowerBound: 40 });
   });
 
   test('cost only breaks ties until it has a weight', async () => {
     const agents = [agent([10, 10], 9), agent([10, 10], 5), agent([20, 20], 1)];
-    expect(agentsOf(await solve(twoSteps({ kind: 'cost_aware', costWeight: 0 }, ...agents)))).toEqual([[1]]);
-    const traded = await solve(twoSteps({ kind: 'cost_aware', costWeight: 3 }, ...agents));
+    expect(agentsOf(await solve(twoSteps(TIME_ALONE, ...agents)))).toEqual([[1]]);
+    const traded = await solve(twoSteps({ time: 1, cost: 3, heaviest: 0 }, ...agents));
     expect(agentsOf(traded)).toEqual([[2]]);
     expect(traded).toMatchObject({ time: 50, lowerBound: 30, objective: { value: 56, lowerBound: 56 } });
   });
 
   test('a low weight on time shares a chain between like agents', async () => {
-    const solution = await solve(
-      twoSteps({ kind: 'weighted', makespanWeight: 0.5 }, agent([10, 10], 0), agent([10, 10], 0)),
-    );
+    const solution = await solve(twoSteps({ time: 0.5, cost: 0, heaviest: 1 }, agent([10, 10], 0), agent([10, 10], 0)));
     expect(agentsOf(solution).flat().sort()).toEqual([0, 1]);
     expect(solution.objective).toEqual({ value: 30, lowerBound: 30 });
   });
@@ -173,14 +171,12 @@ describe('seeded graphs', () => {
 
 describe('the time limit', () => {
   test('a proof ends the search long before the steps that it buys', async () => {
-    const progress: { time: number; lowerBound: number }[] = [];
     const problem = workerProblem(narrowGraph(40, 1));
-    const solution = await solve(problem, { timeLimit: 1e6, onProgress: (report) => progress.push(report) });
+    const solution = await solve(problem, { timeLimit: 1e6 });
     expect(solution).toMatchObject({ lowerBound: solution.time, warnings: [] });
-    expect(progress.at(-1)).toEqual({ time: solution.time, lowerBound: solution.time });
   });
 
-  test.each(OBJECTIVES.slice(3, 5))('the clock leaves a valid plan and a warning under %o', async (objective) => {
+  test.each(OBJECTIVES.slice(2, 4))('the clock leaves a valid plan and a warning under %o', async (objective) => {
     const problem = portfolioProblem(wideGraph(200, 1), 4, objective, 1);
     const solution = await solve(problem, { timeLimit: 0.02, steps: Infinity });
     expect(planFaults(problem, solution)).toEqual([]);
