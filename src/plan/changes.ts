@@ -3,13 +3,9 @@ import type { TaskList } from '../read/task-list.ts';
 import type { Settings } from '../settings/schema.ts';
 import { some } from '../wording.ts';
 import { differsOnlyInTicks, orderHash, shapingOf } from './fingerprint.ts';
-import type { Schedule } from './schedule.ts';
+import type { PlannedTask, Schedule } from './schedule.ts';
 
-interface Known {
-  id: string;
-  hash: string;
-  done: boolean;
-}
+type Known = Pick<PlannedTask, 'id' | 'hash' | 'done'>;
 
 export function taskChanges(before: Known[], now: (Known & { textHash: string })[]) {
   const old = new Map(before.map((task) => [task.id, task]));

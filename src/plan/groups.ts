@@ -5,14 +5,11 @@ import type { Schedule, Wait } from './schedule.ts';
 const MOST_COPIED = 2500;
 const LEAST_LENGTH = 8;
 
-/** Whether a list of this length, which so many tasks share, is stored once. */
-const isGroup = (length: number, uses: number) => uses > 1 && length >= LEAST_LENGTH && length * uses > MOST_COPIED;
-
 /** The arrays among `lists` that are stored once. */
 export function groupsAmong<Item>(lists: Item[][]): Set<Item[]> {
-  return new Set(
-    [...groupBy(lists, (list) => list)].flatMap(([list, uses]) => (isGroup(list.length, uses.length) ? [list] : [])),
-  );
+  const long = lists.filter((list) => list.length >= LEAST_LENGTH);
+  const shared = [...groupBy(long, (list) => list)].filter(([, uses]) => uses.length > 1);
+  return new Set(shared.filter(([list, uses]) => list.length * uses.length > MOST_COPIED).map(([list]) => list));
 }
 
 /** The plan as it is stored. Format 1 promises every `waits_for` and `fails_until` in full. */

@@ -45,7 +45,7 @@ export async function layOut(workload: Workload, solver: Solver): Promise<Layout
       `That plan is expected to give ${together.expected}×, so ${best.id} works alone:`,
       ...alone.log,
     ],
-    warnings: oneOfEach([...together.warnings, ...alone.warnings]),
+    warnings: [...together.warnings, ...alone.warnings],
   };
 }
 
@@ -77,11 +77,9 @@ async function solveParts(workload: Workload, solver: Solver): Promise<Layout> {
     sequential: rounds.length > 0 ? settings.round_overhead + timeOf(workload, tasksOf(rounds.flat())) : 0,
     expected: expectedSpeedup(workload, rounds),
     log: solutions.flatMap(({ log }, at) => (parts.length > 1 ? [`Part ${at + 1} of ${parts.length}:`, ...log] : log)),
-    warnings: oneOfEach(solutions.flatMap((solution) => solution.warnings)),
+    warnings: solutions.flatMap((solution) => solution.warnings),
   };
 }
 
 const totalOf = (parts: NonNullable<Solution['objective']>[]) =>
   parts[0] && { value: sum(parts.map((part) => part.value)), lowerBound: sum(parts.map((part) => part.lowerBound)) };
-
-const oneOfEach = (warnings: Solution['warnings']) => [...new Map(warnings.map((one) => [one.code, one])).values()];

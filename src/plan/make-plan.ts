@@ -102,7 +102,7 @@ export async function makePlan(request: PlanRequest): Promise<{ schedule: Schedu
       ...(settings.ordering === 'loose' ? [LOOSE] : []),
       ...[request.notes, list.warnings, review.warnings, graph.warnings].flat(),
       ...flight.warnings.map((warning) => ({ ...warning, file: list.file })),
-      ...layout.warnings,
+      ...new Map(layout.warnings.map((warning) => [warning.code, warning])).values(),
     ],
   };
   const faults = [...checkSchedule(schedule), ...checkFigures(schedule, flight.lanes.length > 0)];

@@ -112,7 +112,7 @@ export const scheduleSchema = v.object({
   }),
   /** In document order, ticked ones included. */
   tasks: v.array(task),
-  /** Transitively reduced, plus the edges that order pending tasks across ticked ones. Format 2 leaves out those in `groups`. */
+  /** Transitively reduced, plus the edges that order pending tasks across ticked ones. Those in `groups` are left out. */
   edges: v.array(v.tuple([v.string(), v.string()])),
   /** In the file only: see `group`. */
   groups: v.optional(v.array(ids)),
@@ -142,7 +142,7 @@ export const scheduleSchema = v.object({
     barrier_makespan: v.number(),
     lower_bound: v.number(),
     round_overhead: v.number(),
-    /** Only in format 2. */
+    /** From format 2. */
     handover_cost: v.optional(v.number()),
     speedup: v.number(),
     /** The median speed-up when estimates are off as real ones are. It is the figure that people are shown. */

@@ -65,7 +65,7 @@ export async function shareOut(workload: Workload, walkthrough: boolean) {
       sequential,
       expected: rounds.length > 0 ? rounded(sequential / (fixed + writing * (isTeam ? SLOWEST_LANE : 1)), 3) : 1,
       log: sharings.flatMap((sharing) => sharing.log),
-      warnings: sharings.flatMap((sharing) => sharing.warnings).slice(0, 1),
+      warnings: sharings.flatMap((sharing) => sharing.warnings),
     },
   };
 }

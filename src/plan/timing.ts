@@ -21,14 +21,9 @@ export function timingOf(schedule: Schedule, id: string): Timing | undefined {
   const slots = new Map(timeline(schedule).map((slot) => [slot.task.id, slot]));
   const slot = slots.get(id);
   if (!slot) return undefined;
-  const { task, round, agent: agent_id, start } = slot;
-  const timing = (held_by: Timing['held_by'], after: string | null = null) => ({
-    round,
-    agent_id,
-    start,
-    held_by,
-    after,
-  });
+  const { task, round } = slot;
+  const place = { round, agent_id: slot.agent, start: slot.start };
+  const timing = (held_by: Timing['held_by'], after: string | null = null) => ({ ...place, held_by, after });
   const lane = rounds.find((each) => each.round === round)!.lanes[slot.lane]!;
 
   const [last] = predecessorsOf(task)
