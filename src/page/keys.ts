@@ -16,29 +16,10 @@ export function onKey(event: KeyboardEvent): void {
   const group = button?.closest('[data-group]');
   if (!button || !group || event.altKey || event.ctrlKey || event.metaKey) return;
   const buttons = all('[data-task]', group);
-  const moves: Record<string, () => HTMLElement | undefined> = {
-    Home: () => buttons[0],
-    End: () => buttons.at(-1),
-    ArrowUp: () => nearest(button, buttons, 'y', -1),
-    ArrowDown: () => nearest(button, buttons, 'y', 1),
-    // Past the edge, sideways goes on in reading order, so that no task is out of reach.
-    ArrowLeft: () => nearest(button, buttons, 'x', -1) ?? buttons[buttons.indexOf(button) - 1],
-    ArrowRight: () => nearest(button, buttons, 'x', 1) ?? buttons[buttons.indexOf(button) + 1],
-  };
-  const move = moves[event.key];
-  if (!move) return;
-  event.preventDefault();
-  move()?.focus();
-}
-
-function nearest(from: HTMLElement, buttons: HTMLElement[], axis: 'x' | 'y', sign: 1 | -1): HTMLElement | undefined {
-  const here = from.getBoundingClientRect();
-  const ahead = buttons.flatMap((button) => {
-    const there = button.getBoundingClientRect();
-    const [across, down] = [there.x - here.x, there.y - here.y];
-    const inLine = axis === 'y' || Math.abs(down) < here.height;
-    const distance = Math.abs(across) + Math.abs(down);
-    return inLine && sign * (there[axis] - here[axis]) > here.height / 2 ? [{ button, distance }] : [];
-  });
-  return ahead.sort((a, b) => a.distance - b.distance)[0]?.button;
+  const at = buttons.indexOf(button);
+  const [before, after] = [buttons[at - 1], buttons[at + 1]];
+  const moves = { ArrowUp: before, ArrowLeft: before, ArrowDown: after, ArrowRight: after };
+  const targets = new Map(Object.entries({ ...moves, Home: buttons[0], End: buttons.at(-1) }));
+  if (targets.has(event.key)) event.preventDefault();
+  targets.get(event.key)?.focus();
 }

@@ -46,7 +46,6 @@ function describe(task: TaskDetail): string {
     ...task,
     prose: prose(task.description),
     reasons: task.reasons.map((wait) => ({ ...wait, why: prose(wait.detail), chips: chips(tasksIn(wait.tasks)) })),
-    hasSafeguard: task.reasons.some(({ reason }) => reason === 'safeguard'),
     neededBy: chips(page.tasks.filter(({ after }) => after.some(([first, last]) => first <= at && at <= last))),
   });
 }

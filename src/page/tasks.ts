@@ -29,18 +29,9 @@ function showState(element: HTMLElement): void {
     names[0] && `Waits for ${some(names, 3)}.`,
   ];
   setText(element.querySelector('.note'), notes.filter(Boolean).join(' '));
-  for (const now of all('.now', element)) setText(now, needsNow(task));
   if (element.dataset.state === state) return;
   element.dataset.state = state;
   setTone(element, STATES[state].tone);
   setText(element.querySelector('.mark'), STATES[state].mark);
   setText(element.querySelector('.word'), STATES[state].word);
-}
-
-/** The reasons for a task's needs come from the plan and stay. This sentence above them follows the run. */
-function needsNow({ after, reasons }: TaskDetail): string {
-  const needs = new Set(tasksIn([...after, ...reasons.flatMap(({ tasks }) => tasks)]));
-  const missing = page.tasks.filter((other) => needs.has(other) && isUnwritten(other)).map(({ id }) => id);
-  if (missing.length > 0) return `Not written yet: ${some(missing, 6)}.`;
-  return needs.size > 0 ? 'All that it needs is written.' : 'It needs no other task.';
 }

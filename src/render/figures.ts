@@ -2,9 +2,6 @@ import type { Schedule } from '../plan/schedule.ts';
 import { rounded } from '../solve/numbers.ts';
 import { count, percent } from '../wording.ts';
 
-/** What a subagent is assumed to read before its first task: its instructions, the brief, the documents and some code. */
-const LAUNCH_TOKENS = 30_000;
-
 /** A span of time units in words: minutes once calibrated. */
 export function duration(units: number, { stats }: Schedule): string {
   if (stats.seconds_per_unit === null) return count(rounded(units, 1), 'unit');
@@ -14,7 +11,7 @@ export function duration(units: number, { stats }: Schedule): string {
 }
 
 /** Prices carry no currency, and a cheap model's must not round to nothing. */
-function cost(amount: number): string {
+export function cost(amount: number): string {
   return amount > 0 && amount < 0.01 ? String(Number(amount.toPrecision(2))) : amount.toFixed(2);
 }
 
@@ -76,10 +73,9 @@ export function figures(schedule: Schedule) {
   ];
   // Only a team with interfaces has been timed against its plan, and its slowest lane is always late.
   const isTimed = format === 3 && stats.launches > 1;
-  const tokens = (launches: number) => String(launches * LAUNCH_TOKENS).replace(/\B(?=(?:\d{3})+$)/g, ',');
   const launchCost = isTimed
     ? 'a team makes several times the tool calls of one agent'
-    : `roughly ${tokens(stats.launches)} tokens besides the tasks, if a subagent reads ${tokens(1)} to get started`;
+    : 'each spends tokens on reading the documents and some code';
   const time = duration(isTimed ? stats.sequential_duration / expectedOf(schedule) : stats.barrier_makespan, schedule);
   const alone = stats.launches === 1 ? '' : `; one agent takes ${duration(stats.sequential_duration, schedule)}`;
   const price = stats.estimated_cost;
@@ -92,19 +88,6 @@ export function figures(schedule: Schedule) {
     speedup: figure('Speed-up', times(expectedOf(schedule)), 'an estimate, against one agent'),
     ...(price !== null && { cost: figure('Estimated cost', cost(price), "at the agents' prices") }),
   };
-}
-
-/** The load and cost of a portfolio's agents. Plain workers are interchangeable, so they get no rows. */
-export function agentRows(schedule: Schedule, text = (words: string) => words) {
-  return (schedule.settings.portfolio ? schedule.agents : []).map((agent) => ({
-    id: text(agent.id),
-    provider: text(agent.provider ?? ''),
-    model: text(agent.model ?? ''),
-    launches: agent.launches,
-    load: duration(agent.load, schedule),
-    tokens: Math.round(agent.tokens),
-    cost: schedule.stats.estimated_cost === null ? '' : cost(agent.cost),
-  }));
 }
 
 export function chainSize(schedule: Schedule): string {

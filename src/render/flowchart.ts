@@ -11,51 +11,24 @@ const MOST_TASKS = 40;
 const MOST_LINKS = 100;
 const MOST_ACROSS = 7;
 const MOST_NAMED_ELSEWHERE = 4;
-const FILLS = ['#cfe3ff', '#d3f0d0', '#fff0b8', '#f3d5f5', '#c9f0ee', '#ffd9cf', '#e2e2e2', '#dcd6ff'];
 
 /** Nodes are named after tasks, so that an added task renames no other. */
 const nameOf = ({ kind, id }: GraphNode) => `${kind === 'task' ? '' : kind[0]}${mermaidName(id)}`;
 
-/** The graph of the tasks in `slots` as flowcharts, in document order and cut between phases where possible. */
+/** The graph of the tasks in `slots` as flowcharts. */
 export function flowcharts(schedule: Schedule, slots: Slot[]): { scope: string; source: string }[] {
-  const boxed = boxedTasks(schedule, slots);
   const planned = new Set(slots.map(({ task }) => task.id));
-  const agents = [...new Set(slots.map(({ agent }) => agent))].sort();
-  const idsOf = (agent: string, wanted: (task: PlannedTask) => boolean) =>
-    slots.flatMap((slot) => (slot.agent === agent && wanted(slot.task) ? slot.task.id : []));
-  const nodesOf = (part: PlannedTask[]) => {
-    const needsFirst = boxed.filter((task) => part.includes(task));
-    return graphOf(needsFirst, planned);
-  };
   const fits = (part: PlannedTask[]) => {
     if (part.length > MOST_TASKS) return false;
-    const nodes = nodesOf(part);
+    const nodes = graphOf(part, planned);
     const { depth, breadth } = shape(nodes);
     return nodes.flatMap(({ parents }) => parents).length <= MOST_LINKS && Math.min(depth, breadth) <= MOST_ACROSS;
   };
-  const inDocument = schedule.tasks.filter((task) => boxed.includes(task));
-  const parts = splitUntil(inDocument, fits, (task) => task.phase).map((part) => {
-    // Who does what is kept to a few lines, because it changes with every new plan.
-    const colours = (schedule.format > 1 && agents.length > 1 ? agents : []).flatMap((agent, index) => {
-      const own = idsOf(agent, (task) => part.includes(task)).map(mermaidName);
-      if (own.length === 0) return [];
-      return [
-        `  a${index}(["${mermaidText(shorten(agent, 20))}"])`,
-        `  classDef by${index} fill:${FILLS[index % FILLS.length]},color:#111`,
-        `  class a${index},${own.sort().join()} by${index}`,
-      ];
-    });
-    return {
-      scope: part.length === 1 ? part[0]!.id : `${part[0]!.id} to ${part.at(-1)!.id}`,
-      source: [...chart(part, nodesOf(part), schedule.critical_path), ...colours].join('\n'),
-    };
-  });
-  const unlinked = agents.flatMap((agent, index) => {
-    const ids = idsOf(agent, (task) => !boxed.includes(task));
-    return ids.length > 0 ? `  a${index}["${mermaidText(`${shorten(agent, 20)}: ${ids.join(', ')}`)}"]` : [];
-  });
-  const rest = { scope: 'tasks that wait for nothing', source: ['flowchart TD', ...unlinked].join('\n') };
-  return unlinked.length > 0 ? [...parts, rest] : parts;
+  const boxed = boxedTasks(schedule, slots);
+  return splitUntil(boxed.length > 0 ? boxed : slots.map(({ task }) => task), fits).map((part) => ({
+    scope: part.length === 1 ? part[0]!.id : `${part[0]!.id} to ${part.at(-1)!.id}`,
+    source: chart(part, graphOf(part, planned), schedule.critical_path),
+  }));
 }
 
 /** How many ranks of boxes the picture will have, and how many boxes its fullest rank. */
@@ -68,7 +41,7 @@ function shape(nodes: GraphNode[]): { depth: number; breadth: number } {
   return { depth: ranks.length, breadth: Math.max(...ranks.map((rank) => rank.length)) };
 }
 
-function chart(part: PlannedTask[], nodes: GraphNode[], critical: string[]): string[] {
+function chart(part: PlannedTask[], nodes: GraphNode[], critical: string[]): string {
   // Viewers shrink a picture to the width of the page, so a broad one is turned on its side.
   const sideways = shape(nodes).breadth > MOST_ACROSS;
   const flowchart = { nodeSpacing: 20, rankSpacing: sideways ? 70 : 44, padding: 8, wrappingWidth: 200 };
@@ -88,5 +61,5 @@ function chart(part: PlannedTask[], nodes: GraphNode[], critical: string[]): str
     '  classDef critical stroke:#d9480f,stroke-width:3px',
     '  classDef elsewhere fill:none,stroke-dasharray:4 3',
     '  classDef junction fill:#888,stroke:#888',
-  ];
+  ].join('\n');
 }

@@ -1,6 +1,5 @@
 import type { Schedule } from '../plan/schedule.ts';
 import { byLane, type Slot } from '../plan/timeline.ts';
-import { some } from '../wording.ts';
 import { mermaidLabel, mermaidName, mermaidText, shorten } from './escape.ts';
 import { splitUntil } from './parts.ts';
 
@@ -12,14 +11,9 @@ const TICK = 1000;
 /** In seconds. For less work than this, whole minutes would leave the axis nearly bare. */
 const SHORT_PLAN = 300;
 
-/** Gantt charts with a bar per task and a section per lane, cut by time and between rounds where possible. */
+/** Gantt charts with a bar per task and a section per lane, cut by time. */
 export function ganttCharts(schedule: Schedule, slots: Slot[]): { scope: string; source: string }[] {
-  const parts = splitUntil(
-    slots,
-    (part) => part.length <= MOST_BARS,
-    (slot) => slot.round,
-  );
-  return parts.map((part) => {
+  return splitUntil(slots, (part) => part.length <= MOST_BARS).map((part) => {
     const [first, last] = [part[0]!.round, part.at(-1)!.round];
     const scope = first === last ? `round ${first}` : `rounds ${first} to ${last}`;
     return { scope, source: chart(schedule, part, scope) };
@@ -41,17 +35,14 @@ function chart(schedule: Schedule, slots: Slot[], scope: string): string {
   };
   const critical = new Set(schedule.critical_path);
   /** A bar that follows the one above it gives only its length, so that an added task leaves its line as it is. */
-  const bar = (slot: Slot, before: Slot | undefined) => {
-    const { task, start, end } = slot;
-    const awaited = slot.handovers.map((other) => shorten(other.task.id, 12));
-    const waits = awaited.length > 0 ? mermaidText(`· waits for ${some(awaited, 2)}`) : '';
+  const bar = ({ task, start, end }: Slot, before: Slot | undefined) => {
     const follows = before && instant(before.end) === instant(start);
     const fields = [
       ...(critical.has(task.id) ? ['crit'] : []),
       ...(follows ? [] : [mermaidName(task.id), instant(start)]),
       `${instant(end - start) / TICK}s`,
     ];
-    return `  ${`${mermaidLabel(task)} ${waits}`.trim()} :${fields.join(', ')}`;
+    return `  ${mermaidLabel(task)} :${fields.join(', ')}`;
   };
   return [
     `%%{init: ${JSON.stringify(look)}}%%`,

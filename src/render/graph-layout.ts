@@ -1,4 +1,3 @@
-import { groupBy } from '../collections.ts';
 import type { Schedule } from '../plan/schedule.ts';
 import type { Slot } from '../plan/timeline.ts';
 import { sum } from '../solve/numbers.ts';
@@ -35,7 +34,12 @@ export function layOutGraph(schedule: Schedule, slots: Slot[]) {
   const bottom = (row: number) => tops[row + 1]! - ROW_GAP;
   const middle = ({ row }: Cell) => (tops[row]! + bottom(row)) / 2;
 
-  const tracks = tracksOf(links, rows, left);
+  /** A line with a box in its way runs beside its target's column. Selecting a task picks out lines that overlap there. */
+  const trackOf = ({ from, to }: Link) => {
+    const between = rows.slice(from.row + 1, to.row);
+    if (!between.some((row) => row.some(({ column }) => column === from.column))) return centre(from);
+    return left(to.column + (from.column > to.column ? 1 : 0)) - GUTTER + TRACKS[to.row % TRACKS.length]!;
+  };
   /** Lines bend only in the gaps between rows. */
   const bendBelow = (row: number, fromX: number, toX: number) => {
     const [y, halfway] = [bottom(row), bottom(row) + ROW_GAP / 2];
@@ -46,7 +50,7 @@ export function layOutGraph(schedule: Schedule, slots: Slot[]) {
   const nextStop = new Map(stops.map((id, at) => [id, stops[at + 1]]));
   const lines = links.map((link) => {
     const { from, to } = link;
-    const between = tracks.get(link) ?? centre(from);
+    const between = trackOf(link);
     const start = `M${centre(from)} ${from.junction ? middle(from) : bottom(from.row)}`;
     const bends = bendBelow(from.row, centre(from), between) + bendBelow(to.row - 1, between, centre(to));
     const path = `${start}${bends}V${to.junction ? middle(to) : tops[to.row]}`;
@@ -84,27 +88,4 @@ function placeOnGrid(nodes: GraphNode[]): Cell[][] {
     rows[row] = [...(rows[row] ?? []), cells.get(node)!].sort((a, b) => a.column - b.column);
   }
   return rows;
-}
-
-/** Where between the columns each link runs that has a box in its way. The lines into one cell, or out of one, share a track. */
-function tracksOf(links: Link[], rows: Cell[][], left: (column: number) => number): Map<Link, number> {
-  const isBlocked = ({ from, to }: Link) =>
-    rows.slice(from.row + 1, to.row).some((row) => row.some(({ column }) => column === from.column));
-  const outOf = groupBy(links, ({ from }) => from);
-  const isInward = ({ from, to }: Link) => to.parents.length > outOf.get(from)!.length;
-  const blocked = links.filter(isBlocked).sort((a, b) => a.from.row - b.from.row);
-  const busyUntil = [...COLUMNS, COLUMNS.length].map(() => TRACKS.map(() => 0));
-  const tracks = new Map<Link, number>();
-  for (const shared of groupBy(blocked, (link) => (isInward(link) ? link.to.id : link.from)).values()) {
-    const { from, to } = shared[0]!;
-    const [hub, other] = isInward({ from, to }) ? [to, from] : [from, to];
-    const gutter = hub.column + (other.column > hub.column ? 1 : 0);
-    const busy = busyUntil[gutter]!;
-    const waits = busy.map((until) => Math.max(0, until - from.row));
-    // In a full gutter, lines overlap; selecting a task still picks out its own.
-    const track = waits.indexOf(Math.min(...waits));
-    busy[track] = Math.max(busy[track]!, ...shared.map((link) => link.to.row));
-    for (const link of shared) tracks.set(link, left(gutter) - GUTTER + TRACKS[track]!);
-  }
-  return tracks;
 }

@@ -9,24 +9,14 @@ export function taskDetails(schedule: Schedule, timeline: Slot[]): TaskDetail[] 
   const slots = new Map(timeline.map((slot) => [slot.task, slot]));
   // Thousands of tasks may share one list.
   const ranges = cached((ids: string[]) => rangesOf(ids.flatMap((id) => position.get(id) ?? [])));
-  const critical = new Set(schedule.critical_path);
   return schedule.tasks.map((task) => {
     const slot = slots.get(task);
-    const notes = [
-      critical.has(task.id) && 'on the critical path',
-      task.manual && 'work for a person',
-      task.met_by_checks && 'ticked when the checks pass',
-      task.whole_tree && !task.met_by_checks && 'works on the whole project, so runs alone',
-      task.fails_until.length > 0 && 'a test written before its code',
-    ];
     const unplanned = task.done ? '' : 'not in this plan';
     const facts = {
       Planned: slot ? `round ${slot.round}, ${slot.agent}` : unplanned,
       Estimate: duration(task.effort, schedule),
       Phase: task.phase,
-      Skill: task.skill,
       Source: `${schedule.source.tasks_md}:${task.line}`,
-      Notes: notes.filter(Boolean).join('; '),
     };
     return {
       id: task.id,

@@ -1,16 +1,14 @@
 import { describe } from '../diagnostic.ts';
 import { type Schedule, WORTHWHILE } from '../plan/schedule.ts';
-import { tasksById } from '../plan/timeline.ts';
 import type { Check } from '../settings/schema.ts';
-import { count, percent, some, someLines } from '../wording.ts';
+import { count, some, someLines } from '../wording.ts';
 import { shorten } from './escape.ts';
-import { agentRows, chainSize, duration, estimateNote, expectedOf, figures, plannedOf, times } from './figures.ts';
+import { chainSize, duration, estimateNote, expectedOf, figures, plannedOf, times } from './figures.ts';
 
 /** A smaller gain is within the error of the simulated runs. */
 const NOTICEABLE = 1.03;
 
 const row = (label: string, text: string) => `${label.padEnd(11)}${text}`;
-const launches = (amount: number) => count(amount, 'launch', 'launches');
 
 /** The plan in a screenful. The checks are shown whole, since they run with the user's rights. */
 export function summaryOf(schedule: Schedule, verbose: boolean, checks: Check[] = []): (string | false)[] {
@@ -34,6 +32,9 @@ export function summaryOf(schedule: Schedule, verbose: boolean, checks: Check[] 
   const agreed = settings.ordering === 'interfaces';
   const allowance = `${agreed ? `the ${duration(stats.round_overhead, schedule)} of agreeing, launching and checking, and for ` : ''}tasks that run long or short`;
   const met = planned.filter((task) => task.met_by_checks).map((task) => task.id);
+  const teams = (stats.other_workers ?? []).map(
+    ({ workers, expected_speedup }) => `--workers ${workers} gives about ${times(expected_speedup)}`,
+  );
   return [
     `${feature}: ${status.value} (${status.note})`,
     row('Tasks', `${planned.length} to do${ticked > 0 ? `, ${ticked} ticked` : ''}`),
@@ -43,8 +44,7 @@ export function summaryOf(schedule: Schedule, verbose: boolean, checks: Check[] 
     !alone && row('Speed-up', `about ${speedup.value} against one agent, allowing for ${allowance}`),
     row('Time', `${time.value} ${time.note}`),
     stats.launches > 1 && row('Launches', `${stats.launches}: ${price.note}`),
-    !alone && !!stats.other_workers?.length && row('Subagents', otherTeamsLine(schedule)),
-    !!schedule.stories?.length && (!agreed || rounds.length > 1) && row('Complete', storiesLine(schedule)),
+    !alone && teams.length > 0 && row('Subagents', teams.join('; ')),
     !agreed && row('Review', reviewLine(schedule)),
     ...checks.map(({ run, in: folder }, at) =>
       row(at === 0 ? 'Checks' : '', `${[run].flat().join(' ')}${folder ? ` (in ${folder})` : ''}`),
@@ -52,26 +52,15 @@ export function summaryOf(schedule: Schedule, verbose: boolean, checks: Check[] 
     agreed && checks.length === 0 && row('Checks', 'none is named, so nothing tries the parts together'),
     met.length > 0 && row('Met', `${some(met)}: by the checks`),
     cost !== undefined && row('Cost', `${cost.value} ${cost.note}`),
-    ...agentRows(schedule).map(({ id, model, load, ...own }) =>
-      row(
-        'Agent',
-        `${id}${model && ` (${model})`}: ${load} in ${launches(own.launches)}${own.cost && `, cost ${own.cost}`}`,
-      ),
-    ),
     manual.length > 0 && row('For you', `${some(manual)}: work for a person`),
-    settings.checkpoints === true && 'A round ends after each story, so that you can look or commit there.',
     estimateNote(schedule),
     smallGain(schedule),
     '',
-    ...(agreed ? laneLines(schedule) : chainLines(schedule, most(10))),
+    ...(agreed
+      ? laneLines(schedule)
+      : [`Longest chain: ${chainSize(schedule)}`, `  ${some(schedule.critical_path, most(20))}`]),
     ...warnings,
   ];
-}
-
-function chainLines(schedule: Schedule, most: number): string[] {
-  const byId = tasksById(schedule);
-  const lines = schedule.critical_path.map((id) => `${id} ${shorten(byId.get(id)!.description, 90)}`);
-  return [`Longest chain: ${chainSize(schedule)}`, ...someLines(lines, most)];
 }
 
 function laneLines({ rounds, walkthrough }: Schedule): string[] {
@@ -87,52 +76,25 @@ function laneLines({ rounds, walkthrough }: Schedule): string[] {
 const reviewHelps = (schedule: Schedule) => (schedule.review.likely_speedup ?? 0) > expectedOf(schedule) * NOTICEABLE;
 
 function smallGain(schedule: Schedule): string | false {
-  const { stats, format, agents } = schedule;
+  const { stats } = schedule;
   const lead = `Parallel work gains little here${reviewHelps(schedule) ? ' without a review' : ''}`;
   if (stats.declined_speedup !== undefined)
     return `${lead} (several subagents would give about ${times(stats.declined_speedup)}), so ${stats.launches > 1 ? 'one subagent works at a time' : 'one agent does it all'}.`;
   if (expectedOf(schedule) >= WORTHWHILE) return false;
-  if (agents.every((agent) => agent.speed_factor < 1) && expectedOf(schedule) < 1)
-    return `${lead}, and every launch costs tokens: one agent of normal speed would be faster.`;
   if (stats.launches === 1) return schedule.settings.workers > 1 && `${lead}, so one agent does it all.`;
-  const hint = format === 1 ? '\nWith --handovers, subagents stay and are launched less often.' : '';
-  return `${lead}, and every launch costs tokens: one agent working down the list is ${expectedOf(schedule) < 0.95 ? 'faster' : 'about as fast'}.${hint}`;
+  return `${lead}, and every launch costs tokens: one agent working down the list is ${expectedOf(schedule) < 0.95 ? 'faster' : 'about as fast'}.`;
 }
 
 function reviewLine(schedule: Schedule): string {
-  const { review, settings, stats } = schedule;
+  const { review, settings } = schedule;
   const prospect = reviewHelps(schedule)
     ? `a review is likely to reach about ${times(review.likely_speedup!)}`
     : 'a review is unlikely to gain much time';
   if (review.reviewed === 0)
     return `not reviewed; ${settings.ordering === 'loose' ? 'a review would make this order safe' : prospect}`;
   const without = review.unreviewed_speedup;
-  const same = without === expectedOf(schedule) && review.unreviewed_makespan === stats.barrier_makespan;
-  const safer =
-    (without ?? 0) > expectedOf(schedule) * NOTICEABLE ? ', which may miss needs or files that the review found' : '';
-  const gain = without === undefined ? '' : `; ${same ? 'the same ' : ''}${times(without)} without it${safer}`;
+  const gain = without === undefined ? '' : `; ${times(without)} without it, which may miss needs`;
   return review.reviewed === review.pending
     ? `reviewed${gain}`
     : `${review.reviewed} of ${review.pending} tasks reviewed${gain}; for the rest, ${prospect}`;
-}
-
-function otherTeamsLine(schedule: Schedule): string {
-  const { stats, settings } = schedule;
-  const now = expectedOf(schedule);
-  return stats
-    .other_workers!.map(({ workers, expected_speedup: expected, launches: own }) => {
-      const more = workers > settings.workers;
-      if (more && expected < now * NOTICEABLE) return `one more would gain ${expected > now ? 'little' : 'nothing'}`;
-      if (expected === now && own === stats.launches) return 'one fewer would change nothing';
-      return `one ${more ? 'more' : 'fewer'} (--workers ${workers}) gives about ${times(expected)} in ${launches(own)}`;
-    })
-    .join('; ');
-}
-
-function storiesLine({ stories = [], rounds, stats }: Schedule): string {
-  const ends = stories.map(
-    ({ id, round, time }) =>
-      `${id} ${rounds.length > 1 ? `in round ${round}, ` : ''}${time < stats.barrier_makespan ? `after ${percent(time / stats.barrier_makespan)} of the time` : 'at the end'}`,
-  );
-  return some(ends, 8, '; ');
 }

@@ -2,7 +2,7 @@ import type { PlannedTask, Schedule } from '../plan/schedule.ts';
 import { byLane, handoverWords, hasHandovers, laterTasks, type Slot, tasksById } from '../plan/timeline.ts';
 import { sum } from '../solve/numbers.ts';
 import { count, some } from '../wording.ts';
-import { agentRows, chainSize, duration, estimateNote, figures } from './figures.ts';
+import { chainSize, cost, duration, estimateNote, figures } from './figures.ts';
 
 /** How a format takes in users' words: as they are, with their code spans, or as code. */
 type Markup = Record<'text' | 'prose' | 'code', (text: string) => string>;
@@ -66,7 +66,16 @@ export function planView(schedule: Schedule, slots: Slot[], { text, prose, code 
       lanes: lanesOf.get(round)?.map(laneView),
     })),
     critical_path: chain.flatMap((id) => byId.get(id) ?? []).map(taskView),
-    agents: agentRows(schedule, text),
+    // Plain workers are interchangeable, so only a portfolio's agents get rows.
+    agents: (schedule.settings.portfolio ? schedule.agents : []).map((agent) => ({
+      id: text(agent.id),
+      provider: text(agent.provider ?? ''),
+      model: text(agent.model ?? ''),
+      launches: agent.launches,
+      load: duration(agent.load, schedule),
+      tokens: Math.round(agent.tokens),
+      cost: schedule.stats.estimated_cost === null ? '' : cost(agent.cost),
+    })),
   };
   return { view, taskView };
 }

@@ -1,7 +1,6 @@
 import template from '../../templates/review-worksheet.md?raw';
 import { groupBy, rangesOf } from '../collections.ts';
 import { Bits } from '../order/bits.ts';
-import { narrowed } from '../order/corrections.ts';
 import { criticalPath } from '../order/critical-path.ts';
 import { buildGraph } from '../order/graph.ts';
 import type { Task, TaskList } from '../read/task-list.ts';
@@ -24,10 +23,7 @@ export function worksheetOf(list: TaskList, review: Review, asked: number[], est
   const nearest = order.reduce(new Bits(tasks.length, open));
   const idOf = (task: number) => tasks[task]!.id;
   const effortOf = (task: number) => estimate(tasks[task]!, review.entries.get(task)?.effort);
-  const firmOrder = buildGraph({ ...list, tasks }, noReview(), 'firm').order;
-  const fixed = firmOrder.reduce(new Bits(tasks.length, open));
-  const declaring = (from: number, to: number) =>
-    firmOrder.causes[to]!.find(({ reason, on }) => reason === 'declared' && on.has(from));
+  const fixed = buildGraph({ ...list, tasks }, noReview(), 'firm').order.reduce(new Bits(tasks.length, open));
   const isAsked = new Set(asked);
   const rows = asked.map((task) => tasks[task]!);
   // An edge of the critical path costs as much of that path as could overlap if only the fixed edges held there.
@@ -37,42 +33,19 @@ export function worksheetOf(list: TaskList, review: Review, asked: number[], est
     return { from: path[at]!, to, cost: Math.min(start - endOf(fixed[to]!), endOf(open) - start) };
   });
   const sheet = {
-    tasks: asked.map((task) => ({
-      id: idOf(task),
-      line: tasks[task]!.line,
-      phase: tasks[task]!.phase.title,
-      description: tasks[task]!.description,
-      details: tasks[task]!.details,
-      writes: narrowed(tasks[task]!),
-      installs: tasks[task]!.installs,
-      effort: effortOf(task),
-      whole_tree: tasks[task]!.wholeTree,
-      manual: tasks[task]!.manual,
-      check_only: tasks[task]!.checkOnly,
-      declared: fixed[task]!.filter((other) => declaring(other, task)).map(idOf),
-      declared_on_lines: [...new Set(fixed[task]!.flatMap((other) => declaring(other, task)?.line ?? []))],
-      same_file: fixed[task]!.filter((other) => !declaring(other, task)).map(idOf),
-      assumed: nearest[task]!.filter((other) => !firmOrder.precedes(other, task)).map(idOf),
-    })),
+    tasks: rows.map(({ id, line, description }) => ({ id, line, description })),
     statements: statementsOf(list, review, isAsked),
     existing: existingFiles(rows, list),
     costly: costly
       .filter(({ to, cost }) => cost > 0 && isAsked.has(to) && !tasks[to]!.wholeTree)
       .sort((a, b) => b.cost - a.cost || a.to - b.to)
       .slice(0, 8)
-      .map(({ from, to, cost }) => ({
-        from: idOf(from),
-        to: idOf(to),
-        reason: order.chain(from, to).at(-1)!.cause.reason,
-        cost,
-      })),
-    reviewed: open.filter((task) => !isAsked.has(task)).map(idOf),
+      .map(({ from, to, cost }) => ({ from: idOf(from), to: idOf(to), cost })),
   };
-  const statements = sheet.statements.map(({ line, text, waits }) => {
-    const made = waits.map(({ tasks, on }) => `${tasks} after ${on}`).join('; ');
-    return `${line}: ${clipped(text.replace(/\s+/g, ' '), 200)}\n  > ${made}`;
-  });
-  const partial = sheet.reviewed.length > 0;
+  const statements = sheet.statements.map(
+    ({ line, text, waits }) => `${line}: ${clipped(text.replace(/\s+/g, ' '), 200)}\n  > ${waits.join('; ')}`,
+  );
+  const partial = open.some((task) => !isAsked.has(task));
   const own = { partial, full: !partial || asked.length > FEW, statements: statements.join('\n') };
   const textOf = (files: string[] | undefined, names: Names) =>
     filled(template, { ...names, ...own }, list, rows, files);
@@ -93,6 +66,6 @@ function statementsOf({ tasks, declarations }: TaskList, { dismissed }: Review, 
   return [...groupBy(standing, ({ line }) => line)].map(([line, own]) => ({
     line,
     text: own[0]!.prose!,
-    waits: own.map(({ before, after }) => ({ tasks: ranges(after), on: ranges(before) })),
+    waits: own.map(({ before, after }) => `${ranges(after)} after ${ranges(before)}`),
   }));
 }

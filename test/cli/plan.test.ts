@@ -12,16 +12,14 @@ Tasks      6 to do
 Rounds     2, with 3 subagents
 Speed-up   about 1.12× against one agent, allowing for tasks that run long or short
 Time       320 units if every estimate holds; one agent takes 460 units
-Launches   6: roughly 180,000 tokens besides the tasks, if a subagent reads 30,000 to get started
-Subagents  one fewer (--workers 2) gives about 0.96× in 4 launches; one more would gain nothing
+Launches   6: each spends tokens on reading the documents and some code
+Subagents  --workers 2 gives about 0.96×; --workers 4 gives about 1.12×
 Review     not reviewed; a review is unlikely to gain much time
 Times and speed-ups are estimates from units of effort, not clock time. An ordinary task is 35 units by default.
 Parallel work gains little here, and every launch costs tokens: one agent working down the list is about as fast.
-With --handovers, subagents stay and are launched less often.
 
 Longest chain: 2 tasks, 120 units, 33% of the effort
-  T001 Design src/T001.ts
-  T004 Design src/T004.ts
+  T001, T004
 
 Wrote specs/001-demo/schedule.md, specs/001-demo/schedule.json
 Next: /speckit-schedule-implement
@@ -32,9 +30,7 @@ test('the summary says when lanes do not pay, when one more would, and what loos
   expect(project(list('T001 Create a.ts', 'T002 Create b.ts')).run('plan').text).toContain(
     'Parallel work gains little here',
   );
-  expect(project().run('plan', '--workers', '2').text).toContain(
-    'one more (--workers 3) gives about 1.12× in 6 launches',
-  );
+  expect(project().run('plan', '--workers', '2').text).toContain('--workers 3 gives about 1.12×');
   expect(project().run('plan', '--ordering', 'loose').text).toContain(
     'a task may start before code that it needs exists',
   );

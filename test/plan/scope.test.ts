@@ -50,7 +50,6 @@ test('the summary says what was added, what is left, and when the part is finish
       'Tasks      3 to do',
       'Only       US2: 3 tasks left for later; --only all plans the rest',
       'Added      T001, needed by what you asked for',
-      'Complete   US2 at the end',
     ]),
   );
   expect(summaryOf(await only('T001', STORIES.replace('[ ]', '[x]')), false)).toEqual([

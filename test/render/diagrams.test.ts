@@ -26,12 +26,12 @@ describe('diagrams', () => {
     expect(allOf(scheduleOf([{ done: true }]))).toEqual([]);
   });
 
-  it('are numbered and cut between rounds and phases', () => {
+  it('are numbered and cut in half', () => {
     expect(allOf(layers(25, 30)).map(({ name, title }) => `${name}: ${title}`)).toEqual([
-      'schedule-gantt: Gantt chart 1 of 2: round 1',
+      'schedule-gantt: Gantt chart 1 of 2: rounds 1 to 2',
       'schedule-gantt-2: Gantt chart 2 of 2: round 2',
-      'schedule-dag: Dependency graph 1 of 2: T001 to T025',
-      'schedule-dag-2: Dependency graph 2 of 2: T026 to T055',
+      'schedule-dag: Dependency graph 1 of 2: T001 to T027',
+      'schedule-dag-2: Dependency graph 2 of 2: T028 to T055',
     ]);
   });
 
@@ -42,11 +42,10 @@ describe('diagrams', () => {
     expect(edgesIn(source!).sort()).toEqual(schedule.edges.map(String).sort());
   });
 
-  it('with interfaces agreed, give boxes to the few tasks that wait or are needed, and list the rest', () => {
-    const [boxes, rest] = sources(agreed(), DAG);
+  it('with interfaces agreed, give boxes to the few tasks that wait or are needed', () => {
+    const [boxes] = sources(agreed(), DAG);
     expect(edgesIn(boxes!).sort()).toEqual(['T001,T002', 'T002,T005', 'T003,T005', 'T004,T005']);
     expect(boxes!.match(/(?<=^ {2}t_)T\d+(?=\[)/gm)).toEqual(['T001', 'T002', 'T005']);
-    expect(rest!.match(/T\d+/g)!.sort()).toEqual(['T003', 'T004', 'T006']);
     expect(allOf(agreed(layers(3))).map(({ name }) => name)).toEqual([GANTT, DAG]);
   });
 
@@ -123,11 +122,6 @@ describe.skipIf(NO_BROWSER)('drawn by mermaid-cli', () => {
     const [gantt] = sources(schedule, GANTT);
     expect(gantt).toContain('title Estimated seconds');
     expect((await draw(gantt!)).ticks.length).toBeGreaterThan(3);
-    expect((await draw(sources(schedule, DAG)[1]!)).labels).toEqual([
-      'worker-1: T004',
-      'worker-2: T006',
-      'worker-3: T003',
-    ]);
   });
 
   it('places the bars of a round with hand-overs at their planned times', async () => {
@@ -140,9 +134,7 @@ describe.skipIf(NO_BROWSER)('drawn by mermaid-cli', () => {
     for (const [index, label] of labels.entries()) {
       const step = steps.find(({ tasks }) => label.startsWith(tasks[0]!))!;
       expect(Math.abs(bars[index]! - Math.min(...bars) - step.start * scale)).toBeLessThan(2);
-      expect(label.includes('waits for')).toBe(step.waits_for.length > 0);
     }
-    expect((await draw(sources(schedule, DAG)[0]!)).labels.slice(20)).toEqual(['worker-1', 'worker-2', 'worker-3']);
   });
 
   it.each([GANTT, DAG])('%s shows all of 100 tasks', async (kind) => {

@@ -138,7 +138,6 @@ describe.skipIf(NO_BROWSER)('schedule.html in a browser', () => {
     await open(schedule);
     await page.click('#rounds [data-task=T003]');
     expect(await texts('.waits :is(p, .chip)')).toEqual([
-      'Not written yet: T001, T002.',
       ...['declared: its note (tasks.md:3)', '○T001 to do'],
       ...['list order: listed after them (tasks.md:12)', '○T002 to do'],
     ]);
@@ -158,15 +157,15 @@ describe.skipIf(NO_BROWSER)('schedule.html in a browser', () => {
 
   it('says what a selected task still waits for, as the run goes on', async () => {
     const schedule = handingOver(layers(3, 1));
-    const said = '#rounds [data-task=T004] .note, #detail .now';
+    const said = '#rounds [data-task=T004] .note';
     await open(schedule);
     await page.click('#rounds [data-task=T004]');
-    await until(said, 'Waits for T002 (worker-2), T003 (worker-3).\nNot written yet: T001, T002, T003.');
+    await until(said, 'Waits for T002 (worker-2), T003 (worker-3).');
     write(schedule, { tasks: { T001: { state: 'done' }, T002: { state: 'written' }, T003: { state: 'failed' } } });
-    await until(said, 'Waits for T003 (worker-3).\nNot written yet: T003.');
+    await until(said, 'Waits for T003 (worker-3).');
     write(schedule, { tasks: { T001: { state: 'done' }, T002: { state: 'checking' }, T003: { state: 'marked' } } });
-    await until(said, '\nAll that it needs is written.');
-    expect(await texts('.waits .word')).toEqual(['ticked', 'checking', 'by hand']);
+    await until('.waits .word', 'ticked\nchecking\nby hand');
+    expect(await texts(said)).toEqual(['']);
     expect((await texts('#detail'))[0]).not.toMatch(/wait/i);
   });
 
@@ -184,7 +183,7 @@ describe.skipIf(NO_BROWSER)('schedule.html in a browser', () => {
     expect(await texts('#graph b')).toEqual(['T001', 'T002', 'T005']);
     expect(await texts('#rounds [data-task=T006] .label')).toEqual(['By the checks: Run the tests']);
     await open(agreed(layers(3)));
-    expect(await texts('nav a, main h2')).toEqual(['Rounds', 'Critical path', 'Rounds', 'Critical path']);
+    expect(await texts('nav a, main h2')).toEqual(['Rounds', 'Rounds']);
   });
 
   it('keeps the tasks outside its scope apart, and selectable', async () => {
@@ -226,9 +225,11 @@ describe.skipIf(NO_BROWSER)('schedule.html in a browser', () => {
 
   it('works by keyboard alone', async () => {
     await open(layers(3, 3));
-    expect(await press('Tab', 'Tab', 'Tab', 'Tab', 'Tab')).toMatchObject({ focus: 'rounds T001' });
-    expect(await press('ArrowRight', 'ArrowDown', 'Enter')).toMatchObject({ focus: 'rounds T005', selected: 'T005' });
-    expect(await press('Tab')).toMatchObject({ focus: 'critical-path T001' });
+    expect(await press('Tab', 'Tab', 'Tab', 'Tab')).toMatchObject({ focus: 'rounds T001' });
+    expect(await press('End', 'ArrowUp', 'ArrowLeft', 'ArrowDown', 'Enter')).toMatchObject({
+      focus: 'rounds T005',
+      selected: 'T005',
+    });
     expect((await press('Tab')).focus).toMatch(/^graph/);
     expect(await press('Tab', 'Tab', 'Enter')).toMatchObject({ focus: 'detail T001', selected: 'T001' });
     const closed = await press('Escape');
@@ -281,18 +282,14 @@ describe.skipIf(NO_BROWSER)('schedule.html in a browser', () => {
     expect(await place()).toEqual(before);
   });
 
-  it.each([1280, 420])('fits six subagents to the window, and keeps numbers whole, at %i px', async (width) => {
+  it.each([1280, 420])('fits six subagents to the window at %i px', async (width) => {
     await page.setViewport({ width, height: 800 });
     const schedule = handingOver(layers(1, 6, 6), 6);
-    schedule.settings.portfolio = true;
-    const agent = { provider: 'a-provider', model: 'a-model-with-a-long-name', speed_factor: 1, launches: 12, cost: 1 };
-    schedule.agents = [{ ...agent, id: 'architect', load: 12345, tokens: 1234567 }];
     await open(schedule);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
     const lanes = await boxes('.lane');
     expect(new Set(lanes.map(({ top }) => top)).size).toBe(width > 420 ? 1 : 6);
     if (width > 420) expect(lanes[5]!.right).toBeLessThan((await boxes('aside'))[0]!.left);
-    expect((await boxes('#agents tr'))[1]!.height).toBeLessThan(35);
     await page.click('nav [href="#graph"]');
     expect(await inView(page, '#graph [data-task=T001]')).toBe(true);
   });

@@ -92,9 +92,8 @@ describe('schedule.md', () => {
         '| worker-2 | **T002** Create part 2 |  |  | 35 units |',
       ].join('\n'),
     );
-    expect(markdown).toContain('  T003 Create part 3 · waits for T002 :crit, 45s\n');
+    expect(markdown).toContain('  T003 Create part 3 :crit, 45s\n');
     expect(markdown).toContain('  t_T001 --> t_T003\n  t_T002 --> t_T003\n');
-    expect(markdown).toContain('  class a1,t_T002 by1\n');
   });
 
   it('tells a task that the checks meet from one that runs alone', () => {

@@ -19,8 +19,8 @@ test('the worksheet holds each task in full with its guessed files, and which of
   );
   expect(text).toContain('These named files exist: b.ts');
   expect(p.json('review')).toMatchObject({
-    tasks: [{}, {}, { same_file: ['T001'], assumed: ['T002'] }, { declared: ['T002'], declared_on_lines: [4] }],
-    costly: expect.arrayContaining([{ from: 'T001', to: 'T002', reason: 'list order', cost: 35 }]),
+    tasks: [{ id: 'T001', line: 1, description: 'Create a.ts' }, {}, {}, {}],
+    costly: expect.arrayContaining([{ from: 'T001', to: 'T002', cost: 35 }]),
   });
 });
 
