@@ -76,11 +76,13 @@ function laneLines({ rounds, walkthrough }: Schedule): string[] {
 const reviewHelps = (schedule: Schedule) => (schedule.review.likely_speedup ?? 0) > expectedOf(schedule) * NOTICEABLE;
 
 function smallGain(schedule: Schedule): string | false {
-  const { stats } = schedule;
+  const { stats, agents } = schedule;
   const lead = `Parallel work gains little here${reviewHelps(schedule) ? ' without a review' : ''}`;
   if (stats.declined_speedup !== undefined)
     return `${lead} (several subagents would give about ${times(stats.declined_speedup)}), so ${stats.launches > 1 ? 'one subagent works at a time' : 'one agent does it all'}.`;
   if (expectedOf(schedule) >= WORTHWHILE) return false;
+  if (agents.every((agent) => agent.speed_factor < 1) && expectedOf(schedule) < 1)
+    return `${lead}, and every launch costs tokens: one agent of normal speed would be faster.`;
   if (stats.launches === 1) return schedule.settings.workers > 1 && `${lead}, so one agent does it all.`;
   return `${lead}, and every launch costs tokens: one agent working down the list is ${expectedOf(schedule) < 0.95 ? 'faster' : 'about as fast'}.`;
 }
