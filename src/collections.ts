@@ -28,8 +28,11 @@ export function cached<Input, Result>(compute: (input: Input) => Result, keyOf =
   };
 }
 
+/** Computes at the first call, and never again. */
+export const once = <Result>(compute: () => Result): (() => Result) => cached<void, Result>(compute);
+
 /** Computes once for each long array. Thousands of tasks may share one list of needs that is as long. */
 export function perList<Item, Result>(compute: (list: readonly Item[]) => Result): (list: readonly Item[]) => Result {
-  const once = cached(compute);
-  return (list) => (list.length < 16 ? compute(list) : once(list));
+  const known = cached(compute);
+  return (list) => (list.length < 16 ? compute(list) : known(list));
 }

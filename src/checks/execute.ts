@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { closeSync, openSync, rmSync, writeSync } from 'node:fs';
 import { resolve } from 'node:path';
 import spawn from 'cross-spawn';
-import { attempt } from '../host/attempt.ts';
+import { attempt } from '../host/files.ts';
 import type { CheckResult } from '../run/state.ts';
 import type { Check } from '../settings/schema.ts';
 import { builds, onlyReads, type Program, programsOf } from './command.ts';

@@ -1,10 +1,9 @@
 import { isUtf8 } from 'node:buffer';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, relative, sep } from 'node:path';
 import { writeFileSync } from 'atomically';
 import * as v from 'valibot';
 import { Refusal } from '../diagnostic.ts';
-import { attempt } from './attempt.ts';
 
 const MEGABYTE = 1024 * 1024;
 const NEWEST_FORMAT = 3;
@@ -17,8 +16,18 @@ export function shown(path: string, from = process.cwd()): string {
   return slashed(short.startsWith(`..${sep}..${sep}..`) || isAbsolute(short) ? path : short || '.');
 }
 
+/** For a call whose failure is an answer too. */
+export function attempt<Value>(call: () => Value): Value | undefined {
+  try {
+    return call();
+  } catch {
+    return undefined;
+  }
+}
+
 export const statOf = (path: string) => attempt(() => statSync(path));
 export const isFolder = (path: string) => statOf(path)?.isDirectory() === true;
+export const isLink = (path: string) => attempt(() => lstatSync(path, { throwIfNoEntry: false }))?.isSymbolicLink();
 export const namesIn = (folder: string) => (isFolder(folder) ? readdirSync(folder).sort() : []);
 
 /** A path and the folders above it, nearest first. */
@@ -50,13 +59,10 @@ export function readText(path: string, fix = 'Check the path.', megabytes?: numb
 /** A file named on the command line, where `-` is standard input. */
 export const readArgument = (path: string) => (path === '-' ? readFileSync(0, 'utf8') : readText(path));
 
-/** Reads JSON that this program stored. */
-export function parseStored<Schema extends v.GenericSchema>(
-  schema: Schema,
-  text: string,
-  path: string,
-  fix: string,
-): v.InferOutput<Schema> {
+/** Reads JSON that this program stored, if the file is there. */
+export function readStored<Value>(schema: v.GenericSchema<unknown, Value>, path: string, fix: string, megabytes = 5) {
+  const text = readIfThere(path, megabytes);
+  if (text === undefined) return undefined;
   const refuse = (message: string, how = fix) =>
     new Refusal({ code: 'bad-stored-file', file: shown(path), message, fix: how });
   const value = attempt(() => JSON.parse(text.replace(/^\uFEFF/, '')));

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { parse, parseDocument } from 'yaml';
-import { attempt } from './attempt.ts';
-import { readIfThere } from './files.ts';
+import { attempt, readIfThere } from './files.ts';
 import { agentCommand } from './project.ts';
 
 const hookSchema = v.object({

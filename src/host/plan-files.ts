@@ -2,7 +2,7 @@ import { dirname, join, resolve } from 'node:path';
 import { Refusal } from '../diagnostic.ts';
 import { packed, unpacked } from '../plan/groups.ts';
 import { type Schedule, scheduleSchema } from '../plan/schedule.ts';
-import { isFolder, parseStored, readIfThere, shown } from './files.ts';
+import { isFolder, readStored, shown } from './files.ts';
 import { type Feature, featureAt, findFeature } from './project.ts';
 
 const PLAN_MEGABYTES = 400;
@@ -10,11 +10,10 @@ const PLAN_MEGABYTES = 400;
 export const planPathOf = (folder: string) => join(folder, 'schedule.json');
 
 function loadPlan(path: string): Schedule | undefined {
-  const text = readIfThere(path, PLAN_MEGABYTES);
-  if (text === undefined) return undefined;
   const fix = 'Run `plan` to write it again.';
-  const schedule = unpacked(parseStored(scheduleSchema, text, path, fix));
-  if (schedule) return schedule;
+  const stored = readStored(scheduleSchema, path, fix, PLAN_MEGABYTES);
+  const schedule = stored && unpacked(stored);
+  if (!stored || schedule) return schedule;
   throw new Refusal({ code: 'bad-stored-file', file: shown(path), message: 'The file is damaged at groups.', fix });
 }
 

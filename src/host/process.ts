@@ -1,7 +1,6 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { attempt } from './attempt.ts';
-import { statOf } from './files.ts';
+import { attempt, statOf } from './files.ts';
 
 /** Whether a process is still there, asked by another that may be in a different sandbox or on a different machine. */
 

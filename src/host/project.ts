@@ -3,8 +3,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import * as v from 'valibot';
 import { didYouMean, misuse, Refusal } from '../diagnostic.ts';
 import { REVIEW_FILE } from '../review/file-name.ts';
-import { attempt } from './attempt.ts';
-import { isFolder, namesIn, parseStored, readIfThere, shown, slashed, upFrom } from './files.ts';
+import { attempt, isFolder, namesIn, readIfThere, readStored, shown, slashed, statOf, upFrom } from './files.ts';
 
 export const EXTENSION = '.specify/extensions/schedule';
 
@@ -87,10 +86,9 @@ export function findFeature(path?: string, name?: string): Feature {
 
 function storedFeature(root: string): string | null | undefined {
   const path = join(root, '.specify', 'feature.json');
-  const text = readIfThere(path);
   const schema = v.object({ feature_directory: v.nullish(v.string()) });
   const fix = 'Delete it, or choose a feature with --feature NAME.';
-  return text && parseStored(schema, text, path, fix).feature_directory;
+  return statOf(path)?.size ? readStored(schema, path, fix)?.feature_directory : undefined;
 }
 
 /** What goes before a command's name, where it is not a slash. Spec Kit stores the separator, but not this. */

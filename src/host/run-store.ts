@@ -2,17 +2,15 @@ import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { migrate, type Stored, storedSchema } from '../run/old-states.ts';
 import { freshState, type RunState } from '../run/state.ts';
-import { attempt } from './attempt.ts';
-import { namesIn, parseStored, readIfThere, writeText } from './files.ts';
+import { attempt, namesIn, readIfThere, readStored, writeText } from './files.ts';
 import { type Feature, runsFolder, statePathOf } from './project.ts';
 
 const LOG_FILE = 'log.jsonl';
 
 /** The state in the format that it was stored in. */
 export function storedState(runs: string): Stored {
-  const text = readIfThere(statePathOf(runs), 200);
   const fix = 'Make sure that no subagent is running and delete it; the ticks in tasks.md are not affected.';
-  return text === undefined ? freshState() : parseStored(storedSchema, text, statePathOf(runs), fix);
+  return readStored(storedSchema, statePathOf(runs), fix, 200) ?? freshState();
 }
 
 export const loadState = ({ runs }: Pick<Feature, 'runs'>) => migrate(storedState(runs));
@@ -22,11 +20,6 @@ export const saveState = ({ runs }: Feature, state: RunState) =>
 
 export const runFolders = (root: string) =>
   namesIn(runsFolder(root)).flatMap((name) => (name.startsWith('.') ? [] : join(runsFolder(root), name)));
-
-export const formatOneStates = (root: string) =>
-  runFolders(root)
-    .map(storedState)
-    .filter((state) => state.format === 1);
 
 export function makeRunsFolder(feature: Feature): void {
   mkdirSync(feature.runs, { recursive: true });

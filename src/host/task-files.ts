@@ -1,10 +1,9 @@
-import { existsSync, lstatSync, readlinkSync } from 'node:fs';
+import { existsSync, readlinkSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { readTaskList, type TaskList } from '../read/task-list.ts';
 import type { Repository } from '../repository.ts';
 import { noReview, type Review, readReview } from '../review/review.ts';
-import { attempt } from './attempt.ts';
-import { readIfThere, readText, shown, slashed, statOf } from './files.ts';
+import { isLink, readIfThere, readText, shown, slashed, statOf } from './files.ts';
 import { git, nulSeparated } from './git.ts';
 import { agentCommand, type Feature, statePathOf } from './project.ts';
 
@@ -41,8 +40,6 @@ export function repositoryAt(root: string): Repository {
     },
   };
 }
-
-const isLink = (path: string) => attempt(() => lstatSync(path, { throwIfNoEntry: false }))?.isSymbolicLink();
 
 export function loadReview(feature: Feature, list: TaskList, peopleOnly = false): Review {
   const text = readIfThere(feature.review);

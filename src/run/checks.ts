@@ -1,7 +1,8 @@
 import { sha256 } from '../read/task-list.ts';
 import type { Check } from '../settings/schema.ts';
-import { checksOf, isLeftToChecks, isPlanned, momentOf, type Scene, timeOf } from './scene.ts';
-import type { CheckResult, Receipt } from './state.ts';
+import { bareReceipt, checksOf, isLeftToChecks, isPlanned, momentOf, type Scene } from './scene.ts';
+import type { CheckResult } from './state.ts';
+import { isShown } from './tree.ts';
 import type { Turn } from './turn.ts';
 
 /** A result belongs to the tree's contents. No change means no second run; any change makes checks due again. */
@@ -14,7 +15,20 @@ export const PASSED_TOO_EARLY = 'It passed, but not on the files as they are now
 
 export const isProse = (path: string) => /\.(?:md|rst|adoc)$/i.test(path);
 export const keyOf = ({ run, in: folder }: Check) => sha256(JSON.stringify([run, folder])).slice(0, 16);
-export const isOpenFailure = ({ outcome, overruled }: CheckResult) => outcome === 'failed' && overruled === undefined;
+const isOpenFailure = ({ outcome, overruled }: CheckResult) => outcome === 'failed' && overruled === undefined;
+export const checkLabel = ({ run, in: folder }: Check) => `${[run].flat().join(' ')}${folder ? ` (in ${folder})` : ''}`;
+
+/** Each check as it is named, with its latest result if it has one. */
+export const resultsOf = (scene: Scene) =>
+  checksOf(scene).map((check, at) => {
+    const key = keyOf(check);
+    const result = scene.state.checked?.results.find((each) => each.key === key);
+    const isTooEarly = result?.output.startsWith(PASSED_TOO_EARLY);
+    return { check, key, label: checkLabel(check), number: String(at + 1), result, isTooEarly };
+  });
+
+export const failedChecks = (scene: Scene) =>
+  resultsOf(scene).flatMap(({ result, ...names }) => (result && isOpenFailure(result) ? { ...result, ...names } : []));
 
 /** What has changed since the latest results. Undefined if that is not known, so that anything may have. */
 export function changesSinceChecks({ state: { checked }, tree }: Scene): string[] | undefined {
@@ -23,38 +37,28 @@ export function changesSinceChecks({ state: { checked }, tree }: Scene): string[
 }
 
 /** The keys of the checks that have no result about the tree as it is now. */
-export function dueChecks(scene: Scene): string[] {
-  const keys = checksOf(scene).map(keyOf);
+function dueChecks(scene: Scene): string[] {
   const changes = changesSinceChecks(scene);
-  if (!changes?.every(isProse)) return keys;
-  const results = scene.state.checked!.results.filter(({ key }) => keys.includes(key));
-  const isHeldUp = changes.length === 0 && results.some(isOpenFailure);
-  return keys.filter((key) => {
-    const result = results.find((each) => each.key === key);
-    if (!result) return true;
-    if (result.outcome === 'cut') return !isHeldUp;
+  const isDue = (result: CheckResult | undefined) => {
+    if (!result || !changes?.every(isProse)) return true;
+    if (result.outcome === 'cut') return changes.length > 0 || failedChecks(scene).length === 0;
     return changes.length > 0 && (result.seconds < QUICK_SECONDS || isOpenFailure(result));
-  });
+  };
+  return resultsOf(scene).flatMap(({ key, result }) => (isDue(result) ? key : []));
 }
 
 /** passed: that includes failures which the user has overruled. */
 export function checksStanding(scene: Scene): 'none' | 'running' | 'due' | 'failed' | 'passed' {
-  const keys = checksOf(scene).map(keyOf);
-  if (keys.length === 0) return 'none';
+  if (checksOf(scene).length === 0) return 'none';
   if (scene.state.checking) return 'running';
   if (dueChecks(scene).length > 0) return 'due';
-  return scene.state.checked!.results.some((result) => keys.includes(result.key) && isOpenFailure(result))
-    ? 'failed'
-    : 'passed';
+  return failedChecks(scene).length > 0 ? 'failed' : 'passed';
 }
 
 /** An agent's word that the tests pass is about the code as it was then, too. */
 export function isVouchStale({ state: { gate, began }, tree }: Scene): boolean {
   if (gate?.vouched === undefined || !tree || began?.over) return false;
-  return !tree
-    .changedSince(gate.vouched)
-    .filter((path) => tree.visible.has(path) || !tree.now(path))
-    .every(isProse);
+  return tree.changedSince(gate.vouched).some((path) => isShown(tree, path) && !isProse(path));
 }
 
 /** The snapshot keeps whatever a check overwrites. */
@@ -64,17 +68,22 @@ export function startChecks(turn: Turn, hasty: boolean, keys = dueChecks(turn), 
   turn.apply({ type: 'checks_started', checking });
 }
 
+/** With no `failure` the gate opens. `vouched` is the moment of an agent's word, where that stands for the checks. */
+export function setGate(turn: Turn, failure?: string, vouched?: number): void {
+  turn.apply({ type: 'gate_set', failure, vouched });
+  turn.log('gate', turn.state.gate!);
+}
+
 /** Once the checks hold for this tree, the gate opens and what was written is ticked. */
 export function settleChecks(turn: Turn): void {
   const standing = checksStanding(turn);
   if ((standing !== 'passed' && standing !== 'none') || turn.state.losses.length > 0) return;
   const { gate, written, tries } = turn.state;
   const isVetoed = gate?.status === 'failed' && gate.vouched !== undefined;
-  if (standing === 'passed' && gate?.status !== 'passed' && !isVetoed && !turn.rules.byHand) {
-    turn.apply({ type: 'gate_set', failure: undefined });
-    turn.log('gate', turn.state.gate!);
-  }
-  const met = Object.fromEntries(metByChecks(turn).map((id) => [id, metReceipt(turn, id)]));
+  if (standing === 'passed' && gate?.status !== 'passed' && !isVetoed && !turn.rules.byHand) setGate(turn);
+  const isOverruled = turn.state.checked?.results.some(({ overruled }) => overruled !== undefined);
+  const remarks = [isOverruled ? 'ticked although a check was overruled' : "taken as met by the project's checks"];
+  const met = Object.fromEntries(metByChecks(turn).map((id) => [id, { ...bareReceipt(turn, id), remarks }]));
   if (written.length + tries + Object.keys(met).length === 0) return;
   turn.apply({ type: 'checks_passed', met });
   turn.tickSound([...written, ...Object.keys(met)]);
@@ -91,13 +100,4 @@ function metByChecks(scene: Scene): string[] {
   const lineOf = (id: string) => scene.graph.byId.get(id)!.line;
   const firstUndone = Math.min(...open.filter((id) => !isLeftToChecks(scene, id) && !live.get(id)!.manual).map(lineOf));
   return open.filter((id) => isLeftToChecks(scene, id) && lineOf(id) < firstUndone);
-}
-
-function metReceipt(scene: Scene, id: string): Receipt {
-  const isOverruled = scene.state.checked!.results.some(({ overruled }) => overruled !== undefined);
-  return {
-    ...{ hash: scene.live.get(id)!.textHash, by: 'collect', lane: null, files: [], blobs: {}, watched: true },
-    ...{ started_at: null, finished_at: timeOf(scene), checked: true, notes: '' },
-    remarks: [isOverruled ? 'ticked although a check was overruled' : "taken as met by the project's checks"],
-  };
 }

@@ -4,7 +4,7 @@ import type { Event } from './events.ts';
 import { beforeOf, doubt, isWithdrawn } from './judge.ts';
 import { heldFiles, LaneWork } from './lane-work.ts';
 import { keptAndTold, overwrites } from './overwrites.ts';
-import { momentOf, type Scene } from './scene.ts';
+import type { Scene } from './scene.ts';
 import { type Edit, everHad, inHand, isMarked, type Lane, openLanes, type Report } from './state.ts';
 import { linesAdded } from './trace.ts';
 
@@ -45,9 +45,9 @@ export function giveBack(scene: Scene, lane: Lane, report?: Report): Event[] {
       return path ? [{ type: 'doubted', id, reason }] : [];
     });
   const unfinished = work && lane.status === 'mending' ? Object.keys(lane.claimed) : (work?.files ?? []);
-  const edits = unfinished.filter((path) => !lost.has(path)).map((path) => ({ path, ...work!.editOf(path) }));
-  const touches = edits.map((edit) => ({ ...edit, lane: lane.id, at: momentOf(scene) }));
-  const kept = tree ? overwrites(state, tree, lane, touches) : [];
+  const left = unfinished.filter((path) => !lost.has(path));
+  const edits = left.map((path) => ({ path, ...work!.editOf(path) }));
+  const kept = work ? overwrites(work, left) : [];
   return [...kept, { type: 'edited', edits }, ...events, ...victims, { type: 'closed', lane: lane.id }];
 }
 
@@ -109,10 +109,6 @@ export function unansweredCuts({ state: { began, edits, receipts }, tree }: Scen
     const answered = new Set(edits.filter((edit) => edit.path === path).flatMap(cutBy));
     return gone.some((line) => !answered.has(line));
   });
-  if (paths.length === 0) return [];
-  return keptAndTold(
-    `Lines went from ${some(paths, 30)}, and no subagent reported that. As before:`,
-    moment,
-    paths[0]!,
-  );
+  const why = `Lines went from ${some(paths, 30)}, and no subagent reported that. As before:`;
+  return paths[0] ? keptAndTold(why, moment, paths[0]) : [];
 }

@@ -108,7 +108,7 @@ const OF_RUN = {
     if (ids.length > 0) state.tries = 0;
     forget(state, ids);
   },
-  touched(state, { touches }: { touches: Run.Touch[] }) {
+  touched(state, { touches }: Pick<Run.Round, 'touches'>) {
     state.round!.touches.push(...touches);
     noteEdits(state, { edits: touches });
   },
@@ -159,8 +159,8 @@ const OF_RUN = {
   gate_announced: (state) => set(state, { untested: [] }),
   whole_tried: (state, { result }: { result: string }) => set(state, { final_check: result }),
   checks_named: (state, { commands }: { commands: string[] }) => set(state, { named_checks: commands }),
-  checks_started: (state, { checking }: { checking: Run.Checking }) => set(state, { checking }),
-  checks_ended(state, { checked, made }: { checked: Run.Checked; made: string[] }) {
+  checks_started: (state, { checking }: Pick<RunState, 'checking'>) => set(state, { checking }),
+  checks_ended(state, { checked, made }: Pick<RunState, 'checked'> & { made: string[] }) {
     set(state, { checking: null, checked, check_output: [...new Set([...state.check_output, ...made])] });
     thereIsNews(state);
   },

@@ -1,16 +1,9 @@
 import { some } from '../wording.ts';
 import { explains, isToolFile, type LaneWork, namesOf } from './lane-work.ts';
 import { standstillOf } from './standstill.ts';
-import type { Edit, HeldTask, Report, RunState } from './state.ts';
-import type { Tree } from './tree.ts';
+import type { Edit, HeldTask, Report } from './state.ts';
 
 /** Changes to a task's files that do not show its work: git's, a formatter's, or mere damage. */
-
-export interface Evidence {
-  state: RunState;
-  work: LaneWork;
-  tree: Tree;
-}
 
 /** Layout may be all that a task with such a verb asks for. */
 const TIDIES = /^\W*(?:(?:code|fix|run|apply|the) )*(?:(?:re)?format|lint|prettier|style|refactor|tidy|clean|polish)/i;
@@ -29,7 +22,8 @@ export function takesAway(description: string, path: string): string | undefined
 }
 
 /** What is wrong with one named file, whatever else the task changed. */
-function damageTo(file: string, { before, after }: Edit, description: string, { state, work, tree }: Evidence) {
+function damageTo(file: string, { before, after }: Edit, description: string, work: LaneWork) {
+  const { state, tree } = work;
   const verb = takesAway(description, file);
   const standstill = standstillOf(tree, file, work.startOf(file));
   if (standstill === 'back') return 'went back to older contents';
@@ -46,7 +40,8 @@ function damageTo(file: string, { before, after }: Edit, description: string, { 
 }
 
 /** Why the change to one named file is too slight to be the task's work. */
-function slightnessOf(file: string, { before, after }: Edit, description: string, { work, tree }: Evidence) {
+function slightnessOf(file: string, { before, after }: Edit, description: string, work: LaneWork) {
+  const { tree } = work;
   const standstill = standstillOf(tree, file, work.startOf(file));
   if (standstill === 'layout' && !TIDIES.test(description)) return 'changed only in layout';
   if (standstill === 'mode' && !/executable|chmod/i.test(description)) return 'changed only in its permissions';
@@ -58,9 +53,9 @@ function slightnessOf(file: string, { before, after }: Edit, description: string
 }
 
 /** The first reason to doubt a task's changes. A lane may vouch for a file by naming it in its reason; the user is then told. */
-export function falseWork(task: HeldTask, description: string, report: Report, evidence: Evidence) {
+export function falseWork(task: HeldTask, description: string, report: Report, work: LaneWork) {
   if (task.check_only) return undefined;
-  const { state, work, tree } = evidence;
+  const { state, tree } = work;
   const files = task.files.flatMap((path) => namesOf(path, tree));
   const carried = work.carriedOver(task);
   // What an earlier attempt left counts for the task, so any damage in it counts against it.
@@ -70,7 +65,7 @@ export function falseWork(task: HeldTask, description: string, report: Report, e
       : work.editOf(file);
   const judged = (paths: string[], judge: (...args: Parameters<typeof damageTo>) => string | undefined) =>
     paths.flatMap((file) => {
-      const fault = judge(file, editOf(file), description, evidence);
+      const fault = judge(file, editOf(file), description, work);
       return fault ? [{ file, fault }] : [];
     });
   const fresh = task.id in report.no_change ? [] : files.filter((file) => !carried.includes(file));

@@ -4,10 +4,10 @@ import { takesAway } from './false-work.ts';
 import { explains, LaneWork, namesOf } from './lane-work.ts';
 import { writeOff } from './losses.ts';
 import { overlapsOf, type Writer } from './overlaps.ts';
-import { overwrites } from './overwrites.ts';
-import { awaitsChecks, hasMenders, momentOf, type Scene } from './scene.ts';
+import { answerFor } from './overwrites.ts';
+import { awaitsChecks, hasMenders, type Scene } from './scene.ts';
 import { type Edit, type HeldTask, isMarked, type Lane, type Receipt, type Report } from './state.ts';
-import type { Tree } from './tree.ts';
+import { editsBetween, isShown, type Tree } from './tree.ts';
 import { type Verdict, verdictOn } from './verdicts.ts';
 
 /** After this many refused reports on one step, its tasks go back. */
@@ -71,7 +71,7 @@ type VerdictOf = (id: string) => Verdict | undefined;
 
 /** The verdict on each task that the reports answer for. None holds while a task that it needs does not. */
 function verdictsOn(scene: Scene, writers: (Writer & Reported)[]): VerdictOf {
-  const { state, live, tree } = scene;
+  const { state, live } = scene;
   const held = new Map(writers.flatMap((writer) => writer.lane.hand.map((task) => [task.id, { task, ...writer }])));
   const accepted = new Set([...state.written, ...state.round!.lanes.flatMap(({ done }) => done)]);
   const isSound = (id: string) => verdictOf(id)?.holds ?? (accepted.has(id) || isWithdrawn(scene, id));
@@ -80,7 +80,7 @@ function verdictsOn(scene: Scene, writers: (Writer & Reported)[]): VerdictOf {
     const { task, report, work } = held.get(id)!;
     const isAnswered =
       report.via === 'file' || report.done.includes(id) || id in report.no_change || id in report.failed;
-    const own = isAnswered ? verdictOn(task, report, live, work && tree && { state, work, tree }) : undefined;
+    const own = isAnswered ? verdictOn(task, report, live, work) : undefined;
     const need = task.after.find((other) => !isSound(other));
     if (need === undefined || (id in report.failed && report.via === 'step')) return own;
     const theirs = verdictOf(need);
@@ -128,25 +128,12 @@ function settle(scene: Scene, writer: Writer & Reported, verdictOf: VerdictOf, r
   }
   if (refused.length > 0) events.push({ type: 'refused', lane: lane.id });
   const lost = new Set(state.losses.map(({ path }) => path));
-  const touches = files
-    .filter((path) => !lost.has(path) && (named.has(path) || !work?.vague.has(path)))
-    .map((path) => ({
-      path,
-      lane: lane.id,
-      at: tree?.moment ?? momentOf(scene) + 1,
-      ...(work?.editOf(path) ?? { before: null, after: null }),
-    }));
-  if (tree) events.push(...overwrites(state, tree, lane, touches));
-  events.push({ type: 'touched', touches });
+  const answered = files.filter((path) => !lost.has(path) && (named.has(path) || !work?.vague.has(path)));
+  events.push(...answerFor(scene, lane, work, answered));
   // What has been accepted for one task cannot speak for another that is reported later.
-  const used = lane.hand.filter((task) => !staying.includes(task));
+  const used = lane.hand.flatMap((task) => (staying.includes(task) ? [] : (work?.ofTask(task) ?? [])));
   if (tree && staying.length > 0 && refused.length === 0)
-    events.push({
-      type: 'claimed',
-      lane: lane.id,
-      files: used.flatMap((task) => work!.ofTask(task)),
-      moment: tree.moment,
-    });
+    events.push({ type: 'claimed', lane: lane.id, files: used, moment: tree.moment });
   return events;
 }
 
@@ -170,18 +157,17 @@ function receiptOf(
   const own = work?.ofTask(task) ?? (task.files.length > 0 ? task.files : report.touched);
   const files = [...new Set([...(earlier?.files ?? []), ...own, ...extra])];
   const blobs: Record<string, Edit> = {};
-  for (const path of work && tree ? files : []) {
+  for (const path of work ? files : []) {
     const edit = work!.editOf(path);
     if (earlier && path in earlier.before) edit.before = earlier.before[path]!;
     // An ignored file that no task names is build output, which may come and go.
-    const kept = tree!.visible.has(path) || edit.after === null || task.files.includes(path);
+    const kept = isShown(tree!, path) || task.files.includes(path);
     if (kept && edit.before !== edit.after) blobs[path] = edit;
   }
   // A named file that needed no change may hold the work from an earlier attempt, so what the run did to it must stay.
-  for (const path of tree && state.began && !task.check_only ? task.files.flatMap((file) => namesOf(file, tree)) : []) {
-    const edit = { before: tree!.at(path, state.began!.moment), after: tree!.now(path) };
-    if (edit.after !== null && edit.before !== edit.after) blobs[path] ??= edit;
-  }
+  const named = task.check_only ? [] : task.files.flatMap((file) => namesOf(file, tree));
+  const ofRun = tree && state.began ? editsBetween(tree, named, state.began.moment) : {};
+  for (const [path, edit] of Object.entries(ofRun)) if (edit.after !== null) blobs[path] ??= edit;
   return {
     hash: task.hash,
     by: 'collect',

@@ -1,7 +1,7 @@
 import { covers } from '../order/overlap.ts';
 import { areAlike } from './standstill.ts';
 import type { Edit, HeldTask, Lane, Report, RunState } from './state.ts';
-import type { Tree } from './tree.ts';
+import { isShown, type Tree } from './tree.ts';
 
 /** A path, and the file that it leads to if it passes through a link. */
 export const namesOf = (path: string, tree: Tree | undefined) => [...new Set([path, tree?.real(path) ?? path])];
@@ -43,10 +43,10 @@ export class LaneWork {
   private readonly theirs: Set<string>;
 
   constructor(
-    private readonly state: RunState,
+    readonly state: RunState,
     readonly lane: Lane,
     touched: string[],
-    private readonly tree: Tree,
+    readonly tree: Tree,
   ) {
     const { lanes, touches } = state.round!;
     const others = lanes.filter(({ id }) => id !== lane.id);
@@ -54,7 +54,7 @@ export class LaneWork {
       ...others.flatMap((other) => heldFiles(other, tree)),
       ...touches.filter((touch) => touch.lane !== lane.id && touch.at > lane.base).map(({ path }) => path),
     ]);
-    const changed = tree.changedSince(lane.base).filter((file) => tree.visible.has(file) || tree.now(file) === null);
+    const changed = tree.changedSince(lane.base).filter((file) => isShown(tree, file));
     const meant = (path: string): string[] => {
       const exact = namesOf(path, tree).filter((name) => this.isChanged(name));
       if (exact.length > 0 || tree.kindOf(path) === 'file') return exact;
@@ -101,11 +101,8 @@ export class LaneWork {
     const { tree, listed } = this;
     if (isPattern(path, tree)) {
       // What a tool leaves in a folder is no work, unless git shows nothing of that folder.
-      const shown = (file: string) =>
-        tree.visible.has(file) ||
-        tree.now(file) === null ||
-        ![...tree.visible].some((other) => this.isWithin(path, other));
-      return listed.filter((file) => this.isWithin(path, file) && shown(file));
+      const isIgnored = () => ![...tree.visible].some((other) => this.isWithin(path, other));
+      return listed.filter((file) => this.isWithin(path, file) && (isShown(tree, file) || isIgnored()));
     }
     const exact = namesOf(path, tree).filter((name) => this.isChanged(name));
     if (exact.length > 0 || tree.kindOf(path)) return exact;
@@ -125,11 +122,6 @@ export class LaneWork {
   /** A path whose first folder is at the top of the project is meant as it stands. */
   private mayLackFolders(path: string): boolean {
     return !path.includes('/') || !this.tree.kindOf(path.split('/')[0]!);
-  }
-
-  /** A folder that the step made. Git cannot see an empty one. */
-  isNew(path: string): boolean {
-    return this.lane.absent.includes(path) && this.tree.kindOf(path) === 'folder';
   }
 
   /** The changes that may be a task's: to its files or, if it names none, to any that its lane lists. */

@@ -1,7 +1,7 @@
 import { groupBy } from '../collections.ts';
 import { isTestPath } from '../read/path-words.ts';
 import { count, some } from '../wording.ts';
-import { checksStanding } from './checks.ts';
+import { checksStanding, resultsOf } from './checks.ts';
 import { takesAway } from './false-work.ts';
 import type { Scene } from './scene.ts';
 import type { RunState } from './state.ts';
@@ -63,13 +63,11 @@ function indistinct(scene: Scene): string[] {
 
 /** The weightiest first. */
 export function lastWords(scene: Scene): string[] {
-  const { remarks, checked, check_output } = scene.state;
-  const results = checked?.results ?? [];
+  const { remarks, check_output } = scene.state;
+  const empty = resultsOf(scene).filter(({ result }) => result?.found_no_tests);
   return [
     ...remarks,
-    ...results.flatMap(({ found_no_tests }, at) =>
-      found_no_tests ? [`Check ${at + 1} passed, but found no tests.`] : [],
-    ),
+    ...empty.map(({ number }) => `Check ${number} passed, but found no tests.`),
     ...subtractions(scene),
     ...(check_output.length > 0 ? [`Made while the checks ran, and not ignored by git: ${some(check_output, 6)}`] : []),
     ...remarksOnTasks(scene.state),

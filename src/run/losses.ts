@@ -2,9 +2,11 @@ import type { Event } from './events.ts';
 import { heldFiles } from './lane-work.ts';
 import { type Edit, isAtWork, type Loss, type RunState, type Version } from './state.ts';
 import { traceOf } from './trace.ts';
-import type { Tree } from './tree.ts';
+import { editsBetween, type Tree } from './tree.ts';
 
 /** Loss is judged from contents alone. It does not matter which command caused it, or what a task's text says. */
+
+export const whatWasLost = ({ task }: Loss) => (task ? `the work of ${task}` : 'an uncommitted edit');
 
 /** Every edit that must stay in the tree. With `all`, also those of a run that has ended. */
 function watchedEdits(state: RunState, adopted: Record<string, Record<string, Edit>>, all: boolean) {
@@ -23,12 +25,8 @@ export const watchedPaths = (state: RunState): string[] => [
 
 /** A receipt of format 1 names files but no contents, so those come from the snapshots that were stored with it. */
 function adopt(state: RunState, tree: Tree): Record<string, Record<string, Edit>> {
-  const editsOf = (files: string[]) =>
-    files
-      .map((path) => [path, { before: tree.at(path, 0), after: tree.at(path, state.audited) }] as const)
-      .filter(([, { before, after }]) => before !== after);
   const bare = Object.entries(state.receipts).filter(([, { blobs }]) => blobs === null);
-  return Object.fromEntries(bare.map(([id, { files }]) => [id, Object.fromEntries(editsOf(files))]));
+  return Object.fromEntries(bare.map(([id, { files }]) => [id, editsBetween(tree, files, 0, state.audited)]));
 }
 
 /** What a file was when a lane last answered for it, or else when the round began. */

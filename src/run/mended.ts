@@ -1,9 +1,9 @@
 import { some } from '../wording.ts';
 import { MAX_REFUSALS, type Refused } from './judge.ts';
 import { LaneWork } from './lane-work.ts';
+import { whatWasLost } from './losses.ts';
 import { ownersOf } from './mending.ts';
-import { overwrites } from './overwrites.ts';
-import { momentOf } from './scene.ts';
+import { answerFor } from './overwrites.ts';
 import type { Lane, Report } from './state.ts';
 import type { Turn } from './turn.ts';
 
@@ -17,34 +17,29 @@ export function takeMend(turn: Turn, lane: Lane, report: Report): Refused[] {
   const ungranted = files.filter(
     (file) => !(file in lane.claimed) && (owners.get(file) ?? lane.agent_id) !== lane.agent_id,
   );
+  const lost = state.losses.filter(({ path }) => files.includes(path));
   const refused = [
     ...ungranted.map((id) => ({
       id,
       reason: `it is the file of ${owners.get(id)}, and was not granted to you`,
       mend: 'Ask for it with --claim. If that is refused, undo your change to it.',
     })),
-    ...state.losses
-      .filter(({ path }) => files.includes(path))
-      .map(({ path, task }) => ({
-        id: path,
-        reason: `it has lost ${task ? `the work of ${task}` : 'an uncommitted edit'}`,
-        mend: 'Put that back or, if it had to go, name the file in --reason.',
-      })),
+    ...lost.map((loss) => ({
+      id: loss.path,
+      reason: `it has lost ${whatWasLost(loss)}`,
+      mend: 'Put that back or, if it had to go, name the file in --reason.',
+    })),
   ];
   if (refused.length > 0 && lane.refusals < MAX_REFUSALS) {
     turn.apply({ type: 'refused', lane: lane.id });
     return refused;
   }
-  const touches = files.map((path) => ({
-    ...{ path, lane: lane.id, at: momentOf(turn) },
-    ...(work?.editOf(path) ?? { before: null, after: null }),
-  }));
   const remarks = [
     ...(ungranted.length > 0 ? [`${lane.agent_id} changed ${some(ungranted)} without a grant`] : []),
     ...(report.reason ? [`${lane.agent_id}, when asked to mend: ${report.reason}`] : []),
   ];
-  if (tree) turn.apply(...overwrites(state, tree, lane, touches));
-  turn.apply({ type: 'touched', touches }, { type: 'remarked', remarks }, { type: 'mended', lane: lane.id });
+  turn.apply(...answerFor(turn, lane, work, files));
+  turn.apply({ type: 'remarked', remarks }, { type: 'mended', lane: lane.id });
   // An install changes only files that git ignores.
   if (work ? work.folders.length > 0 : files.length > 0) turn.apply({ type: 'checks_outdated' });
   turn.logTime('mend', lane, { files });

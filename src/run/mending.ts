@@ -1,8 +1,8 @@
 import { groupBy } from '../collections.ts';
-import { changesSinceChecks, checksStanding, isOpenFailure, isProse, settleChecks, startChecks } from './checks.ts';
+import { changesSinceChecks, checksStanding, failedChecks, isProse, settleChecks, startChecks } from './checks.ts';
 import { hasMenders, isPlanned, type PlannedScene, type Scene, timeOf } from './scene.ts';
 import { isProseTask } from './shares.ts';
-import { awaitsDecision, type CheckResult, hasLeft, isAtWork, type Lane, type Mend } from './state.ts';
+import { awaitsDecision, hasLeft, isAtWork, type Lane, type Mend } from './state.ts';
 import { isAllWritten, poolOf } from './steps.ts';
 import type { Turn } from './turn.ts';
 
@@ -28,12 +28,13 @@ export function ownersOf({ state, graph }: Scene): Map<string, string> {
   return owners;
 }
 
-/** `labels` name the checks by their keys. A failure that names no file of the run goes to one lane. */
-export function mendsFor(scene: Scene, results: CheckResult[], labels: Map<string, string>): Mend[] {
+/** A failure that names no file of the run goes to one lane. None can mend an unfinished run or an early pass. */
+export function mendsFor(scene: Scene): Mend[] {
   const owners = ownersOf(scene);
   const since = timeOf(scene);
-  const parts = results.filter(isOpenFailure).flatMap(({ key, named, output, log }) => {
-    const head = `${labels.get(key)} failed. All of its output is in ${log}.`;
+  const failed = failedChecks(scene).filter(({ log, isTooEarly }) => log && !isTooEarly);
+  const parts = failed.flatMap(({ label, named, output, log }) => {
+    const head = `${label} failed. All of its output is in ${log}.`;
     const files = Object.keys(named).filter((file) => owners.has(file));
     const shares = [...groupBy(files, (file) => owners.get(file)!)];
     if (shares.length <= 1) return [{ owner: shares[0]?.[0] ?? null, text: `${head}\n${output}` }];

@@ -1,7 +1,8 @@
 import type { Event } from './events.ts';
-import type { Edit, Lane, RunState, Touch } from './state.ts';
+import type { LaneWork } from './lane-work.ts';
+import { momentOf, type Scene } from './scene.ts';
+import type { Edit, Lane } from './state.ts';
 import { finderIn, linesAdded } from './trace.ts';
-import type { Tree } from './tree.ts';
 
 /** The name of the snapshot that keeps the files of a past moment. */
 export const keptName = (moment: number) => `kept-${moment.toString(36)}`;
@@ -16,9 +17,11 @@ export const keptAndTold = (why: string, moment: number, path: string): Event[] 
  * A task may rightly replace what is in its file. But if git did not have those lines either, they are kept, and the
  * user is told. That covers the user's drafts and uncommitted edits, and the work of earlier tasks.
  */
-export function overwrites(state: RunState, tree: Tree, lane: Lane, touches: Touch[]): Event[] {
+export function overwrites(work: LaneWork, files: string[]): Event[] {
+  const { state, tree, lane } = work;
   const added = (edit: Edit) => linesAdded(tree, edit);
-  return touches.flatMap(({ path, before, after }) => {
+  return files.flatMap((path) => {
+    const { before, after } = work.editOf(path);
     const isWork = tree.visible.has(path) || after === null || lane.hand.some(({ files }) => files.includes(path));
     const dropped = new Set(before !== null && isWork ? added({ before: after, after: before }) : []);
     if (dropped.size === 0) return [];
@@ -35,6 +38,13 @@ export function overwrites(state: RunState, tree: Tree, lane: Lane, touches: Tou
     const isUsers = isMostlyGone(early) || (isMostlyGone(late) && tree.committed(path) !== before);
     const whose = [...(isUsers ? ['what you had not committed'] : []), ...tasks.map((id) => `the work of ${id}`)];
     const why = `${lane.agent_id} replaced ${whose.join(' and ')} in ${path}. It is kept:`;
-    return whose.length > 0 ? keptAndTold(why, lane.claimed[path] ?? lane.base, path) : [];
+    return whose.length > 0 ? keptAndTold(why, work.startOf(path), path) : [];
   });
+}
+
+/** A lane answers for its changes to some files. */
+export function answerFor(scene: Scene, lane: Lane, work: LaneWork | undefined, files: string[]): Event[] {
+  const [at, unknown] = [scene.tree?.moment ?? momentOf(scene) + 1, { before: null, after: null }];
+  const touches = files.map((path) => ({ path, lane: lane.id, at, ...(work?.editOf(path) ?? unknown) }));
+  return [...(work ? overwrites(work, files) : []), { type: 'touched', touches }];
 }

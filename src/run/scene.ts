@@ -1,6 +1,6 @@
 import type { Check } from '../settings/schema.ts';
 import type { Graph } from './graph.ts';
-import type { Live, RunState } from './state.ts';
+import type { Live, Receipt, RunState } from './state.ts';
 import type { Tree } from './tree.ts';
 
 /** What the settings and the host mean for the loop. */
@@ -33,6 +33,12 @@ export const isPlanned = <Some extends Scene>(scene: Some): scene is Some & Plan
 export const momentOf = ({ state, tree }: Scene) => tree?.moment ?? state.round?.touches.length ?? 0;
 
 export const timeOf = ({ now }: Scene) => new Date(now).toISOString();
+
+/** The receipt of a task that no lane did. */
+export const bareReceipt = (scene: Scene, id: string): Receipt => ({
+  ...{ hash: scene.live.get(id)!.textHash, by: 'collect', lane: null, files: [], blobs: {}, watched: true },
+  ...{ started_at: null, finished_at: timeOf(scene), checked: true, notes: '', remarks: [] },
+});
 
 export const checksOf = ({ rules, state }: Scene): Check[] => [
   ...rules.checks,

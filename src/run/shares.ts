@@ -1,4 +1,3 @@
-import { sum } from '../solve/numbers.ts';
 import { isProse } from './checks.ts';
 import { isSolo, type PlannedScene } from './scene.ts';
 import { hasLeft, inHand, isAtWork, type Lane } from './state.ts';
@@ -56,10 +55,8 @@ function mostUrgent(scene: PlannedScene, ready: string[], others: string[]): str
   return ready.filter((id) => urgent?.has(id) ?? true);
 }
 
-/** The lane that is to write the walk-through: the planned one or, if that is not there, the one with the least to do. */
+/** The lane that is to write the walk-through: the planned one or, if that is not there, any that is. */
 export function walkthroughWriter({ state, graph }: PlannedScene): Lane | undefined {
   const present = state.round!.lanes.filter((lane) => !hasLeft(lane));
-  const effortOf = ({ planned }: Lane) => sum(planned.map((id) => graph.byId.get(id)?.effort ?? 0));
-  const planned = present.find(({ agent_id }) => agent_id === graph.schedule.walkthrough?.agent_id);
-  return planned ?? present.toSorted((a, b) => effortOf(a) - effortOf(b))[0];
+  return present.find(({ agent_id }) => agent_id === graph.schedule.walkthrough?.agent_id) ?? present[0];
 }

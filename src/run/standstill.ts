@@ -9,11 +9,12 @@ export type Standstill = 'mode' | 'layout' | 'back';
 
 const LAYOUT = /[\s;,'"]+/g;
 
+const withoutLayout = (tree: Tree, version: Version) =>
+  version && (tree.text(version)?.replace(LAYOUT, '') ?? blobOf(version));
+
 /** Whether two versions differ in no more than layout and permissions. */
-export function areAlike(tree: Tree, one: Version, other: Version): boolean {
-  const bare = (version: Version) => version && (tree.text(version)?.replace(LAYOUT, '') ?? blobOf(version));
-  return bare(one) === bare(other);
-}
+export const areAlike = (tree: Tree, one: Version, other: Version) =>
+  withoutLayout(tree, one) === withoutLayout(tree, other);
 
 /** Why the changes to a file since a moment show no work, if they do not. Contents are as old as their first appearance. */
 export function standstillOf(tree: Tree, path: string, moment: number): Standstill | undefined {
@@ -21,8 +22,7 @@ export function standstillOf(tree: Tree, path: string, moment: number): Standsti
   const since = tree.versionsOf(path, moment).filter((version) => version !== null);
   if (now === null || since.length < 2) return undefined;
   const versions = [...new Set(tree.versionsOf(path).filter((version) => version !== null))];
-  const texts = new Map(versions.map((version) => [version, tree.text(version)]));
-  const bare = versions.map((version) => texts.get(version)?.replace(LAYOUT, '') ?? version);
+  const bare = versions.map((version) => withoutLayout(tree, version));
   const rankOf = (version: string) => bare.indexOf(bare[versions.indexOf(version)]!);
   if (since.some((version) => rankOf(version) > rankOf(now))) return 'back';
   if (before === null || before === now) return undefined;

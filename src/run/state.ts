@@ -145,9 +145,8 @@ const checkResult = v.object({
   overruled: v.optional(v.string()),
 });
 
-/** The latest results, and the stretch of the tree's history in which they were found. */
+/** The latest results, and the moment at which they were found. */
 const checked = v.object({
-  from: moment,
   to: moment,
   results: v.array(checkResult),
   /** Files that changed while they ran, perhaps by another hand, so that the results may not be about them. */
@@ -237,12 +236,9 @@ export type HeldTask = v.InferOutput<typeof heldTask>;
 export type Report = v.InferOutput<typeof report>;
 export type Setback = v.InferOutput<typeof setback>;
 export type Receipt = v.InferOutput<typeof receipt>;
-export type Touch = v.InferOutput<typeof touch>;
 export type Overlap = v.InferOutput<typeof overlap>;
 export type Loss = v.InferOutput<typeof loss>;
 export type CheckResult = v.InferOutput<typeof checkResult>;
-export type Checked = v.InferOutput<typeof checked>;
-export type Checking = v.InferOutput<typeof checking>;
 export type Mend = v.InferOutput<typeof mend>;
 export type Edit = v.InferOutput<typeof edit>;
 export type Version = Edit['after'];

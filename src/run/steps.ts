@@ -1,5 +1,5 @@
 import { cached } from '../collections.ts';
-import type { Board, BoardLane } from '../dispatch/board.ts';
+import type { BoardLane } from '../dispatch/board.ts';
 import { nextStep } from '../dispatch/next-step.ts';
 import { hasSkill } from '../plan/team.ts';
 import { heldFiles, namesOf } from './lane-work.ts';
@@ -102,12 +102,8 @@ function dispatched({ graph, state }: PlannedScene, asking: Lane, ids: string[],
       canTake: (task) => hasSkill({ skills: agent?.skills ?? ['*'] }, graph.byId.get(ids[task]!)!.skill),
     };
   };
-  const board: Board = {
-    tasks,
-    lanes: lanes.map(boardLane),
-    keepPlan: graph.schedule.settings.objective === 'cost_aware',
-  };
-  const answer = nextStep(board, lanes.indexOf(asking));
+  const keepPlan = graph.schedule.settings.objective === 'cost_aware';
+  const answer = nextStep({ tasks, lanes: lanes.map(boardLane), keepPlan }, lanes.indexOf(asking));
   return answer.status === 'work' ? { status: 'work', tasks: answer.tasks.map((task) => ids[task]!) } : answer;
 }
 

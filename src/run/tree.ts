@@ -31,5 +31,14 @@ export interface Tree {
   isFrom(commits: string[], path: string): boolean;
 }
 
+/** Whether git shows a file, or it is gone. What git ignores is mostly a tool's output. */
+export const isShown = (tree: Tree, path: string) => tree.visible.has(path) || tree.now(path) === null;
+
+/** The edits to those of some files that changed between two moments. */
+export function editsBetween(tree: Tree, paths: string[], from: number, to = tree.moment): Record<string, Edit> {
+  const edits = paths.map((path) => [path, { before: tree.at(path, from), after: tree.at(path, to) }] as const);
+  return Object.fromEntries(edits.filter(([, { before, after }]) => before !== after));
+}
+
 /** A version without its sign for an executable or a link. */
 export const blobOf = (version: string) => version.replace(/\+x$|@$/, '');

@@ -1,7 +1,8 @@
 import { isManifest } from '../order/manifests.ts';
 import { some } from '../wording.ts';
-import { type Evidence, falseWork, takesAway } from './false-work.ts';
-import { explains, isBeyond, namesOf } from './lane-work.ts';
+import { falseWork, takesAway } from './false-work.ts';
+import { explains, isBeyond, type LaneWork, namesOf } from './lane-work.ts';
+import { whatWasLost } from './losses.ts';
 import { type HeldTask, type Live, type Report, readsAs, type Setback } from './state.ts';
 
 export type Verdict =
@@ -9,18 +10,14 @@ export type Verdict =
   /** `mend` tells a lane that is still there what it can do about it. Without it, the task goes back. */
   | { holds: false; kind: Setback['kind']; reason: string; mend?: string };
 
-const refusal = (kind: Setback['kind'], reason: string): Verdict => ({ holds: false, kind, reason });
-const belied = (by: string, mend: string): Verdict => ({
-  holds: false,
-  kind: 'unchanged',
-  reason: `it was reported DONE, but ${by}`,
-  mend,
-});
+const refusal = (kind: Setback['kind'], reason: string, mend?: string) =>
+  ({ holds: false, kind, reason, mend }) as const;
+const belied = (by: string, mend: string) => refusal('unchanged', `it was reported DONE, but ${by}`, mend);
 const notThere = (paths: string[], mend: string) =>
   belied(`${some(paths, 5)} ${paths.length > 1 ? 'do' : 'does'} not exist`, mend);
 
 /** Whether what a report says of one task holds, the tasks before it aside. Outside git there is no evidence. */
-export function verdictOn(task: HeldTask, report: Report, live: Live, evidence: Evidence | undefined): Verdict {
+export function verdictOn(task: HeldTask, report: Report, live: Live, work: LaneWork | undefined): Verdict {
   const failure = report.failed[task.id];
   if (failure !== undefined) return refusal('failed', failure);
   const unneeded = task.id in report.no_change;
@@ -28,19 +25,18 @@ export function verdictOn(task: HeldTask, report: Report, live: Live, evidence: 
     return refusal('failed', 'the report gives it as neither DONE nor FAILED');
   if (!readsAs(live, task.id, task.hash)) return refusal('held', 'its text changed while its subagent was running');
   const noChange: Verdict = { holds: true, remark: `needed no change: ${report.no_change[task.id]}` };
-  if (!evidence) return unneeded ? noChange : { holds: true };
+  if (!work) return unneeded ? noChange : { holds: true };
 
-  const { state, work, tree } = evidence;
+  const { state, tree } = work;
   const own = work.ofTask(task);
   const carried = work.carriedOver(task);
   const lost = state.losses.find(({ path }) => [...own, ...carried, ...work.listed].includes(path));
   if (lost) {
-    const what = lost.task ? `the work of ${lost.task}` : 'an uncommitted edit';
     const mend = `Bring it back with the verb \`restore ${lost.path}\` and make your change again. If that work had to go, list the file with --touched and name it in --reason.`;
-    return { holds: false, kind: 'unchanged', reason: `${lost.path} has lost ${what}`, mend };
+    return refusal('unchanged', `${lost.path} has lost ${whatWasLost(lost)}`, mend);
   }
   const { description } = live.get(task.id)!;
-  const doubt = falseWork(task, description, report, evidence);
+  const doubt = falseWork(task, description, report, work);
   if (doubt?.vouched === false)
     return belied(
       doubt.reason,
@@ -65,10 +61,9 @@ export function verdictOn(task: HeldTask, report: Report, live: Live, evidence: 
     (tree.now(file) !== null || work.listed.includes(file)) && tree.now(file) !== state.setbacks[task.id]?.before[file];
   const borrowed = task.files.length > 0 ? [] : own.filter((file) => work.isAnothers(task, file));
   const shown = [...own.filter((file) => speaks(file) && !borrowed.includes(file)), ...carried];
-  const worked =
-    shown.length > 0 ||
-    task.files.some((path) => work.isNew(path)) ||
-    (task.files.length === 0 && work.folders.length > 0);
+  // Git cannot see an empty folder that the step made.
+  const isNewFolder = (path: string) => work.lane.absent.includes(path) && tree.kindOf(path) === 'folder';
+  const worked = shown.length > 0 || (task.files.length > 0 ? task.files.some(isNewFolder) : work.folders.length > 0);
   // A bare name beside real work is often no file at all, and a folder only says where things go.
   const absent = worked ? missing.filter((path) => /\/[^/]+$/.test(path)) : missing;
   const excused = (paths: string[]) =>
@@ -78,7 +73,7 @@ export function verdictOn(task: HeldTask, report: Report, live: Live, evidence: 
   const unexcused = absent.filter((path) => !excused([path]));
   if (unexcused.length > 0) return notThere(unexcused, `Create it. ${elsewhere}`);
 
-  const phantoms = phantomsOf(task, report, evidence).filter((path) => !carried.includes(path));
+  const phantoms = phantomsOf(task, report, work).filter((path) => !carried.includes(path));
   const excuse = absent.length > 0 || (!worked && excused([...task.files, ...borrowed]));
   if (!worked && !excuse && !task.check_only) {
     const listIt =
@@ -91,7 +86,7 @@ export function verdictOn(task: HeldTask, report: Report, live: Live, evidence: 
   if (phantoms.length > 0) {
     const reason = `its report lists ${some(phantoms, 5)} as touched, but no such change shows`;
     const kind = shown.some((file) => !work.isAnothers(task, file)) ? 'misreported' : 'unchanged';
-    return { holds: false, kind, reason, mend: 'Make the change, or leave the file out of the report.' };
+    return refusal(kind, reason, 'Make the change, or leave the file out of the report.');
   }
   const place = task.files.length > 0 ? 'was not done in the files that it names' : "shows only in other tasks' files";
   if (excuse) return { holds: true, remark: `${place}: ${report.reason}` };
@@ -100,8 +95,8 @@ export function verdictOn(task: HeldTask, report: Report, live: Live, evidence: 
 }
 
 /** A report that lists a change which the tree does not show is no witness for the task whose change that would be. */
-function phantomsOf(task: HeldTask, report: Report, { state, work, tree }: Evidence): string[] {
-  const { lane } = work;
+function phantomsOf(task: HeldTask, report: Report, work: LaneWork): string[] {
+  const { state, tree, lane } = work;
   const names = ({ files }: HeldTask, path: string) =>
     files.some((file) => namesOf(file, tree).includes(tree.real(path)));
   const earlier = state.round!.touches.filter((touch) => touch.lane === lane.id);

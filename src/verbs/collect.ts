@@ -8,7 +8,7 @@ export const collect = inSession((call, session) => {
   const next = call.command('next');
   if (!result)
     return { lines: ['No round is in flight.', `Next: ${next}`], json: { status: 'idle', ticked: [], next } };
-  const base = session.tree?.history.snapshots.findLast(({ mark }) => mark <= result.round.base!);
+  const base = session.tree?.snapshots.findLast(({ mark }) => mark <= result.round.base!);
   const outcome = collected(session.voice, session, result, base?.name ?? '');
   return { ...outcome, json: { ...outcome.json, test_command } };
 });

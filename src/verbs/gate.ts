@@ -1,7 +1,8 @@
 import { EXIT, misuse, Refusal } from '../diagnostic.ts';
-import { gateDue, gateFailed, gatePassed } from '../words/gate.ts';
+import { expectedFailures } from '../run/standing.ts';
+import { gateFailed, gatePassed, gateStep } from '../words/gate.ts';
 import { plannedOf, untilAnswered } from './session.ts';
-import type { Run } from './verb.ts';
+import type { Outcome, Run } from './verb.ts';
 
 export const gate: Run = async (call) => {
   const [{ fail }, pass, reason] = [call.values, call.switches.has('pass'), call.values.reason?.trim() || undefined];
@@ -17,8 +18,12 @@ export const gate: Run = async (call) => {
       const fix = `Wait for them, then run: ${call.command('collect')}`;
       throw new Refusal({ code: 'in-flight', message, fix }, EXIT.blocked);
     }
-    if (result.status === 'passed') return gatePassed(session.voice, session, session.feature.name, result.tested);
     if (result.status === 'checks') return undefined;
-    return result.status === 'due' ? gateDue(session.voice, session) : gateFailed(session.voice, session);
+    const { voice, feature, graph, live } = session;
+    const expected_failures = expectedFailures(graph, live);
+    const answer = (outcome: Outcome) => ({ ...outcome, json: { ...outcome.json, expected_failures } });
+    if (result.status === 'passed') return answer(gatePassed(voice, session, feature.name, result.tested));
+    if (result.status === 'failed') return answer(gateFailed(voice, session));
+    return answer({ exitCode: EXIT.blocked, lines: gateStep(voice, session), json: { status: 'due' } });
   });
 };

@@ -72,7 +72,8 @@ function worded(session: Session & PlannedScene, result: Result<'next'>): Outcom
       const hooks = dueHooks(feature.root, 'after_implement');
       const remarks = [...result.remarks, ...list.warnings.filter(({ code }) => code === 'open-boxes').map(describe)];
       const hookSteps = hooks.map((hook) => hookStep(feature.root, hook));
-      return done(voice, session, { ...result, remarks, hooks, hookSteps });
+      const { lines, json } = done(voice, session, result.outside, remarks, hookSteps);
+      return { lines, json: { ...json, hooks } };
     }
     default: {
       const { lanes } = session.state.round!;

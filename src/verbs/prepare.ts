@@ -11,7 +11,7 @@ import { sourceFiles } from '../host/task-files.ts';
 import { outline } from '../read/outline.ts';
 import { boxOf, isTicked } from '../read/task-line.ts';
 import { interfacesWorksheet } from '../review/interfaces-worksheet.ts';
-import { checkLabel } from '../words/voice.ts';
+import { checkLabel } from '../run/checks.ts';
 import { type Approach, approachOf, wishesOf } from './approach.ts';
 import { answerPathOf, ask } from './review.ts';
 import { plannedOf, Session } from './session.ts';

@@ -77,8 +77,6 @@ function progressIn(session: Session) {
       next: upcoming,
       state: view?.state ?? null,
       notices: view?.notices ?? [],
-      gate: state.gate,
-      remarks: state.remarks,
       receipts: state.receipts,
     },
   };

@@ -1,10 +1,9 @@
 import { posix } from 'node:path';
 import { Refusal } from '../diagnostic.ts';
 import { slashed, statOf } from '../host/files.ts';
-import { sha256 } from '../read/task-list.ts';
 import type { Version } from '../run/state.ts';
 import { count, some, someLines } from '../wording.ts';
-import type { History, Snapshot } from '../workspace/history.ts';
+import type { Snapshot } from '../workspace/history.ts';
 import { putBack, recoveredVersion } from '../workspace/restore.ts';
 import { inSession, type Session } from './session.ts';
 import { fromRoot } from './surroundings.ts';
@@ -13,28 +12,27 @@ import type { Call, Outcome } from './verb.ts';
 const noSnapshot = (message: string, fix: string) => new Refusal({ code: 'no-snapshot', message, fix });
 
 export const restore = inSession((call, session) => {
-  const history = session.see([])?.history;
-  if (!history)
+  const tree = session.see([]);
+  if (!tree)
     throw noSnapshot('This is not a git repository, so there are no snapshots.', 'Run git init before the next round.');
-  if (call.switches.has('list')) return listing(history);
+  if (call.switches.has('list')) return listing(tree.snapshots);
   const { from } = call.values;
-  const source = history.snapshots.findLast(({ name }) =>
+  const source = tree.snapshots.findLast(({ name }) =>
     from ? name === from || name.startsWith(`${from}-`) : /-(?:next|collect|mark)$/.test(name),
   );
   if (source) return bringBack(call, session, source);
-  const names = history.snapshots.map(({ name }) => name);
+  const names = tree.snapshots.map(({ name }) => name);
   throw noSnapshot(
     `There is no snapshot${from ? ` ${from}` : ' yet'}.`,
     names.length > 0 ? `There are: ${names.join(', ')}.` : '`next` and `collect` take them.',
   );
 });
 
-function listing(history: History): Outcome {
-  const snapshots = history.snapshots.map(({ name, mark }) => ({
+function listing(kept: Snapshot[]): Outcome {
+  const snapshots = kept.map(({ name, mark }) => ({
     name,
     // Snapshots of format 1 were numbered, and had no time.
     at: mark > Date.UTC(2020) ? new Date(mark).toISOString().replace(/\.\d+/, '') : null,
-    tree: sha256([...history.filesAt(mark)].join()).slice(0, 40),
   }));
   const rows = snapshots.map(({ name, at }) => `${name.padEnd(18)} ${at ?? ''}`.trimEnd());
   return { lines: ['Snapshots, oldest first:', ...someLines(rows, Infinity)], json: { snapshots } };
@@ -66,7 +64,7 @@ export function replaceFiles(session: Session, versions: ReadonlyMap<string, Ver
 function bringBack(call: Call, session: Session, source: Snapshot): Outcome {
   const { feature } = session;
   const tree = session.tree!;
-  const held = tree.history.filesAt(source.mark);
+  const held = tree.filesAt(source.mark);
   const paths = call.words.map((word) => posix.normalize(slashed(word)).replace(/\/$/, ''));
   const all = call.switches.has('all');
   const { versions, unknown, wasListReset } = session.perform('restore', {
@@ -84,9 +82,6 @@ function bringBack(call: Call, session: Session, source: Snapshot): Outcome {
     tickAgain: saved !== null && wasListReset && paths.length === 0 && !all && statOf(feature.tasks) !== undefined,
     facts: saved ? { from: source.name, saved, files: restored } : undefined,
   });
-  const differing = [...held.keys()].filter(
-    (path) => tree.now(path) !== held.get(path) && !versions.has(path) && !session.files.isOurs(path),
-  );
   const next = call.command(session.state.round ? 'collect' : 'next');
   return {
     lines: [
@@ -98,14 +93,12 @@ function bringBack(call: Call, session: Session, source: Snapshot): Outcome {
       session.state.round !== null &&
         saved !== null &&
         'Work that no subagent had reported is not brought back. After a stash, it is in `git stash list`.',
-      differing.length > 0 &&
-        `Left as they are, though they differ from snapshot ${source.name}: ${some(differing, 15)}. To restore one, name it.`,
       paths.length === 0 &&
         standing.length > 0 &&
         unable.length === 0 &&
         `Still lost, since a later commit has these as they are now: ${some([...new Set(standing.map(({ path }) => path))])}.`,
       `Next: ${next}`,
     ],
-    json: { status: 'restored', from: source.name, restored, deleted, unable, differing, saved, next },
+    json: { status: 'restored', from: source.name, restored, deleted, unable, saved, next },
   };
 }

@@ -1,10 +1,8 @@
 import { background } from '../checks/background.ts';
 import { execute } from '../checks/execute.ts';
 import { loadState } from '../host/run-store.ts';
-import { isOpenFailure, keyOf } from '../run/checks.ts';
+import { failedChecks, resultsOf } from '../run/checks.ts';
 import { ownersOf } from '../run/mending.ts';
-import { checksOf } from '../run/scene.ts';
-import { checkLabel } from '../words/voice.ts';
 import { settingsOf } from './rules.ts';
 import { plannedOf, Session, withSession } from './session.ts';
 import type { Run } from './verb.ts';
@@ -16,13 +14,14 @@ export const runChecks: Run = async (call) => {
   const planned = plannedOf(call);
   const { feature } = planned;
   const session = new Session(call, planned);
-  const { checking, checked } = session.state;
+  const { checking } = session.state;
   if (!checking) return { lines: ['No checks are due.'], json: { status: 'idle' } };
-  const all = checksOf(session).map((check, at) => ({
+  const due = resultsOf(session).filter(({ key }) => checking.keys.includes(key));
+  const jobs = due.map(({ check, key, number }) => ({
     check,
-    key: keyOf(check),
-    log: `${session.files.runs}/check-${at + 1}.log`,
-    failedBefore: checked?.results.some((result) => result.key === keyOf(check) && isOpenFailure(result)) ?? false,
+    key,
+    log: `${session.files.runs}/check-${number}.log`,
+    failedBefore: failedChecks(session).some((failed) => failed.key === key),
   }));
   const stopper = new AbortController();
   process.on('exit', () => stopper.abort());
@@ -31,14 +30,12 @@ export const runChecks: Run = async (call) => {
   const isWanted = () => loadState(feature).checking?.id === checking.id;
   const pulse = setInterval(() => (isWanted() ? background.pulse(planned) : leave()), PULSE_MS);
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const) process.on(signal, leave);
-  const due = all.filter(({ key }) => checking.keys.includes(key));
   const [timeoutSeconds, files] = [settingsOf(planned).check_timeout, [...ownersOf(session).keys()]];
-  const results = await execute(due, { root: feature.root, timeoutSeconds, files, hasty: checking.hasty, stopper });
-  const labels = new Map(all.map(({ key, check }) => [key, checkLabel(check)]));
+  const results = await execute(jobs, { root: feature.root, timeoutSeconds, files, hasty: checking.hasty, stopper });
   // The plan may have been made anew meanwhile.
   await withSession(call, plannedOf(call), (now) => {
     clearInterval(pulse);
-    now.perform('checksEnded', { id: checking.id, results, labels });
+    now.perform('checksEnded', { id: checking.id, results });
   }).finally(() => clearInterval(pulse));
   return { lines: ['The checks have ended.'], json: { status: 'ended' } };
 };

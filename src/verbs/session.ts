@@ -119,6 +119,7 @@ export class Session implements Scene {
       else if (event.type === 'snapshot') this.keep(event.occasion);
       else if (event.type === 'kept') this.tree!.keepPast(keptName(event.moment), event.moment);
     }
+    this.tree?.save();
     if (state !== before) saveState(this.feature, state);
     for (const event of events) if (event.type === 'logged') logEvent(this.feature, event.event, event.facts);
     if (state.checking && state.checking.id !== before.checking?.id) background.start(this.planned);
@@ -131,7 +132,7 @@ export class Session implements Scene {
     const versions = [...named.flatMap(({ before, after }) => [before, after]), ...losses.map(({ sound }) => sound)];
     const pinned = versions.filter((version) => version !== null);
     const needed = Math.min(round?.base ?? Infinity, began?.over === false ? began.moment : Infinity);
-    return this.tree?.keep(occasion, needed, pinned);
+    return this.tree?.snapshot(occasion, needed, pinned);
   }
 
   /** Sets boxes in tasks.md as it is at this moment. */

@@ -1,7 +1,7 @@
-import { lstatSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { isAbsolute, join, posix, relative, resolve } from 'node:path';
 import { agentLimits } from '../host/agent-limits.ts';
-import { isFolder, namesIn, readIfThere, slashed, statOf } from '../host/files.ts';
+import { isFolder, isLink, namesIn, readIfThere, slashed, statOf } from '../host/files.ts';
 import type { Planned } from '../host/plan-files.ts';
 import { agentCommand, type Feature } from '../host/project.ts';
 import { interfacesPathOf } from '../host/settings-files.ts';
@@ -52,8 +52,7 @@ export function voiceOf(call: Call, planned: Planned): Voice {
     interfaces: () => readIfThere(interfacesPathOf(feature)),
     smallText(path) {
       // A link may lead to a file that git ignores.
-      const isLink = lstatSync(join(root, path), { throwIfNoEntry: false })?.isSymbolicLink();
-      const text = isLink ? undefined : textOf(join(root, path), 8000);
+      const text = isLink(join(root, path)) ? undefined : textOf(join(root, path), 8000);
       return text?.includes('\0') ? undefined : text;
     },
   };

@@ -6,11 +6,12 @@ import soloTemplate from '../../templates/solo-brief.md?raw';
 import { groupBy } from '../collections.ts';
 import type { PlannedTask } from '../plan/schedule.ts';
 import { markdownCode, markdownText } from '../render/escape.ts';
+import { resultsOf } from '../run/checks.ts';
 import { remarksOnTasks } from '../run/last-words.ts';
 import { hasInterfaces, hasMenders, isSolo, keepsLanes, type PlannedScene, type Scene } from '../run/scene.ts';
 import { inHand, type Lane, type RunState, type Setback } from '../run/state.ts';
 import { some } from '../wording.ts';
-import { checkLabels, type Voice } from './voice.ts';
+import type { Voice } from './voice.ts';
 
 /** All that a lane is told. It stands alone: the subagent that reads it knows nothing else. */
 
@@ -21,7 +22,7 @@ const MAX_SHOWN = 14_000;
 const render = (template: string, view: object) =>
   Mustache.render(template, view, { tasks: tasksTemplate }, { escape: String });
 
-const checkList = (scene: Scene) => checkLabels(scene).map(markdownCode).join(', ');
+const checkLabels = (scene: Scene) => resultsOf(scene).map(({ label }) => markdownCode(label));
 
 export function briefOf(voice: Voice, scene: PlannedScene, lane: Lane): string {
   const { graph, state } = scene;
@@ -52,7 +53,7 @@ export function briefOf(voice: Voice, scene: PlannedScene, lane: Lane): string {
     interfaces: interfaces && fenced(interfaces.trim()),
     asks: round.handovers && !keepsLanes(scene),
     scriptChecks: hasMenders(scene),
-    checks: checkList(scene),
+    checks: checkLabels(scene).join(', '),
     hostNote: voice.waitingNote,
     others,
     shared: others.length > 0,
@@ -111,7 +112,7 @@ export function wholeText(voice: Voice, scene: Scene): string {
   const quickstart = voice.documents().find((path) => path.endsWith('/quickstart.md'));
   return render(checkTemplate, {
     testCommand: scene.rules.byHand && markdownCode(scene.rules.byHand),
-    checks: checkList(scene),
+    checks: checkLabels(scene).join(', '),
     quickstart: quickstart && markdownCode(quickstart),
     remarks,
     hasRemarks: remarks.length > 0,

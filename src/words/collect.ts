@@ -4,9 +4,9 @@ import type { Result } from '../run/handle.ts';
 import type { Scene } from '../run/scene.ts';
 import { expectedFailures } from '../run/standing.ts';
 import { some, someLines } from '../wording.ts';
-import { laneLines, resumeLines } from './flight.ts';
+import { laneLines, silenceLines } from './flight.ts';
 import { gateStep } from './gate.ts';
-import { givenUpLines, noticeLines, questionsOf, UNCHECKED } from './notices.ts';
+import { givenUpLines, noticeLines, questionsOf, retryNotice, UNCHECKED } from './notices.ts';
 import type { Outcome, Voice } from './voice.ts';
 
 /** `baseSnapshot` names the snapshot from the start of the round. */
@@ -41,18 +41,7 @@ export function collected(
   const causes = rejected.flatMap(({ id, kind }) => (kind === 'interrupted' ? [] : id)).slice(0, 10);
   const gone = flight.others.filter((path) => scene.tree!.now(path) === null);
   const awaited = silent.map(({ lane }) => lane);
-  const silentLines = [
-    'No report yet:',
-    ...laneLines(voice, silent),
-    `Next: if it is still running, wait and collect again. If it is gone, give its tasks back for a retry: ${voice.command('release', ...awaited.map(({ agent_id }) => agent_id))}`,
-    ...resumeLines(voice, awaited, round.handovers),
-  ];
-  const choices = [
-    'The round does not advance. The choices:',
-    `  retry: ${voice.command('next')}`,
-    `  fix it by hand, or vouch for it: ${voice.command('mark', ...causes, '--reason', 'why')}`,
-    `  skip it: ${voice.command('release', '--skip', ...causes)}`,
-  ];
+  const silentLines = ['No report yet:', ...laneLines(voice, silent), ...silenceLines(voice, awaited, round.handovers)];
   return {
     exitCode: isSound ? EXIT.fine : EXIT.blocked,
     lines: [
@@ -72,7 +61,7 @@ export function collected(
       ...(silent.length > 0 ? silentLines : []),
       notices.length > 0 && 'A decision is needed. Ask the user:',
       ...noticeLines(notices),
-      ...(isOver && causes.length > 0 ? choices : []),
+      ...(isOver && causes.length > 0 ? noticeLines([retryNotice(voice, 'The round does not advance.', causes)]) : []),
       isOver && !isSound && causes.length + notices.length === 0 && `Next: ${voice.command('next')}`,
       ...(isSound ? gateStep(voice, scene) : []),
     ],
@@ -83,12 +72,7 @@ export function collected(
       ticked,
       written,
       not_ticked: rejected,
-      silent: silent.map(({ lane, tasks, changed }) => ({
-        lane_id: lane.id,
-        agent_id: lane.agent_id,
-        tasks,
-        changed: changed ?? [],
-      })),
+      silent: silent.map(({ lane, tasks }) => ({ lane_id: lane.id, agent_id: lane.agent_id, tasks })),
       overlaps,
       unreported: flight.others,
       questions: notices.map(({ text }) => text),

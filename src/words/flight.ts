@@ -1,15 +1,9 @@
 import type { Flight } from '../run/flight.ts';
 import type { Scene } from '../run/scene.ts';
-import { inHand, isAtWork, type Lane, openLanes } from '../run/state.ts';
+import { inHand, isAtWork, type Lane } from '../run/state.ts';
 import { some, someLines } from '../wording.ts';
 import { UNCHECKED } from './notices.ts';
 import type { Outcome, Voice } from './voice.ts';
-
-const SILENCES: Partial<Record<Lane['status'], string>> = {
-  unstarted: 'has not asked for work',
-  idle: 'waits for work',
-  mending: 'is mending',
-};
 
 export const laneJson = (voice: Voice, lane: Lane) => ({
   lane_id: lane.id,
@@ -28,7 +22,7 @@ export function laneLines(voice: Voice, lanes: Flight['lanes']): string[] {
     const failures = said?.failed.length ? `, FAILED ${some(said.failed, 6, ' ')}` : '';
     const news = said
       ? `reported DONE ${some(said.done, 6, ' ') || '-'}${failures}`
-      : (SILENCES[lane.status] ?? 'no report');
+      : `no report${lane.status === 'working' ? '' : `, ${lane.status}`}`;
     const changes = changed && lane.hand.length > 0 ? `; changed ${some(changed, 4) || 'nothing'}` : '';
     const isGarbled = !said && voice.read(lane.report_path) !== undefined;
     const file = isGarbled
@@ -40,22 +34,23 @@ export function laneLines(voice: Voice, lanes: Flight['lanes']): string[] {
   return someLines(rows, 16);
 }
 
-/** What a silent lane still needs: its report file or, if it takes steps, a new subagent that resumes where it was. */
-export const resumeLines = (voice: Voice, silent: Lane[], handovers: boolean) =>
-  silent
-    .filter(isAtWork)
-    .slice(0, 8)
-    .map(({ id, agent_id, report_path }) =>
-      handovers
-        ? `  To resume ${agent_id}, launch a new subagent with: ${voice.laneCommand('brief', id)}`
-        : `  The report of ${agent_id} is expected at ${report_path}`,
-    );
+/** What to do about silent lanes. Each needs its report file or, if it takes steps, a new subagent that resumes where it was. */
+export function silenceLines(voice: Voice, silent: Lane[], handovers: boolean): string[] {
+  const need = ({ id, agent_id, report_path }: Lane) =>
+    handovers
+      ? `  To resume ${agent_id}, launch a new subagent with: ${voice.laneCommand('brief', id)}`
+      : `  The report of ${agent_id} is expected at ${report_path}`;
+  return [
+    `Next: if the subagents are still running, wait for them, then run: ${voice.command('collect')}`,
+    `If they are gone, give their tasks back for a retry: ${voice.command('release', ...silent.map(({ agent_id }) => agent_id))}`,
+    ...silent.filter(isAtWork).slice(0, 8).map(need),
+  ];
+}
 
 export function inFlight(voice: Voice, { state }: Scene, flight: Flight): Outcome {
   const { number, total, started_at, base, handovers } = state.round!;
   const silent = flight.lanes.filter((each) => !each.reported).map(({ lane }) => lane);
-  const partly = silent.length < openLanes(state).length;
-  const step = voice.command(partly ? 'collect' : 'release');
+  const step = voice.command(silent.length < flight.lanes.length ? 'collect' : 'release');
   return {
     lines: [
       `Round ${number} of ${total} is in flight since ${started_at}. Launch nothing now.`,
@@ -63,21 +58,13 @@ export function inFlight(voice: Voice, { state }: Scene, flight: Flight): Outcom
       flight.others.length > 0 && `  Other changes: ${some(flight.others, 8)}`,
       state.checking !== null && '  The checks are running.',
       base === null && UNCHECKED,
-      silent.length > 0 && `If the subagents are still running, wait for them, then run: ${voice.command('collect')}`,
-      silent.length === 0
-        ? `Next: ${step}`
-        : `If they are gone, ${partly ? 'first collect those that reported' : 'give their tasks back for a retry'}: ${step}`,
-      ...resumeLines(voice, silent, handovers),
+      ...(silent.length > 0 ? silenceLines(voice, silent, handovers) : [`Next: ${step}`]),
     ],
     json: {
       status: 'in_flight',
       round: number,
       total_rounds: total,
-      lanes: flight.lanes.map(({ lane, tasks: _, ...facts }) => ({
-        ...laneJson(voice, lane),
-        in_hand: inHand(lane),
-        ...facts,
-      })),
+      lanes: flight.lanes.map(({ lane, reported, changed }) => ({ ...laneJson(voice, lane), reported, changed })),
       next: step,
     },
   };

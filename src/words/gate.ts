@@ -1,10 +1,11 @@
 import { EXIT } from '../diagnostic.ts';
 import { shorten } from '../render/escape.ts';
+import { failedChecks } from '../run/checks.ts';
 import { checksOf, type Scene } from '../run/scene.ts';
 import { expectedFailures } from '../run/standing.ts';
 import { some, someLines } from '../wording.ts';
-import { checksNotice, failedChecks, noticeLines } from './notices.ts';
-import { checkLabel, type Outcome, type Voice } from './voice.ts';
+import { checksNotice, noticeLines } from './notices.ts';
+import type { Outcome, Voice } from './voice.ts';
 
 function expectedLines({ graph, live }: Scene): string[] {
   const lines = expectedFailures(graph, live).map(
@@ -36,24 +37,14 @@ export function gateStep(voice: Voice, scene: Scene): string[] {
   ];
 }
 
-export const gateDue = (voice: Voice, scene: Scene): Outcome => ({
-  exitCode: EXIT.blocked,
-  lines: gateStep(voice, scene),
-  json: {
-    status: 'due',
-    test_command: scene.rules.byHand ?? null,
-    expected_failures: expectedFailures(scene.graph, scene.live),
-  },
-});
-
 export function gateFailed(voice: Voice, scene: Scene): Outcome {
-  const { gate, tries, last_round: round } = scene.state;
+  const { gate, tries } = scene.state;
   const expected = expectedFailures(scene.graph, scene.live);
   const next = voice.command('gate', ...(scriptTests(scene) ? [] : ['--pass']));
   const failed = (reason: string, output: string | null, lines: string[]) => ({
     exitCode: EXIT.blocked,
     lines: [`The gate failed: ${reason}. The run is held.`, ...lines],
-    json: { status: 'failed', round, reason, output, expected_failures: expected, next },
+    json: { status: 'failed', reason, output },
   });
   if (gate?.status === 'failed' && gate.vouched !== undefined)
     return failed(gate.note, null, [`Next: mend the cause and, once the tests pass, run: ${next}`]);
@@ -65,7 +56,7 @@ export function gateFailed(voice: Voice, scene: Scene): Outcome {
       : 'Next: mend it if the cause is in this feature. Otherwise, or after two tries, ask the user.';
   const advice = expected.length > 0 ? [...expectedLines(scene), compare] : [mend];
   const notice = checksNotice(voice, scene);
-  const labels = failedChecks(scene).map(({ check }) => checkLabel(check));
+  const labels = failedChecks(scene).map(({ label }) => label);
   return failed(`${some(labels)} failed`, notice.output!, [...noticeLines([notice]), ...advice]);
 }
 
@@ -93,7 +84,6 @@ export function gatePassed(voice: Voice, scene: Scene, feature: string, tested: 
       round: state.last_round,
       commit_message: rules.commitsEachRound ? subject : null,
       commit_body: rules.commitsEachRound ? body.join('\n') : null,
-      expected_failures: expectedFailures(scene.graph, live),
       next: voice.command('next'),
     },
   };

@@ -1,8 +1,8 @@
 import type { Notice } from '../plan/run-view.ts';
 import { shorten } from '../render/escape.ts';
-import { isOpenFailure, keyOf } from '../run/checks.ts';
+import { failedChecks } from '../run/checks.ts';
 import { type BlockedBy, type Decision, doubts, tickedDespiteFailure } from '../run/decide.ts';
-import { checksOf, type PlannedScene, type Scene } from '../run/scene.ts';
+import type { PlannedScene, Scene } from '../run/scene.ts';
 import { type Stale, staleTasks } from '../run/standing.ts';
 import { inHand, type Live, type Loss, type Overlap } from '../run/state.ts';
 import { type Obstacle, upcoming } from '../run/upcoming.ts';
@@ -53,6 +53,7 @@ export function questionsOf(voice: Commands, { state, live }: Scene): Notice[] {
   return [...(losses.length > 0 ? [lost] : []), ...met, ...doubtNotices(voice, doubts(state, live))];
 }
 
+/** Boxes that are ticked, each with a reason to think that it should not be. */
 function doubtNotices(voice: Commands, doubted: { id: string; reason: string }[]): Notice[] {
   const ids = doubted.slice(0, MOST_IDS).map(({ id }) => id);
   const undo: Choice = ['not done after all', 'mark', '--undo', ...ids];
@@ -68,13 +69,6 @@ export function gateNotice(voice: Commands, { state }: Scene): Notice {
   const text = `The tests failed after round ${round}: ${note}.`;
   return notice(voice, text, [], ['mend the cause, then test again', 'gate'], ['they pass now', 'gate', '--pass']);
 }
-
-/** The checks that fail now, each with its number among all. */
-export const failedChecks = (scene: Scene) =>
-  checksOf(scene).flatMap((check, at) => {
-    const result = scene.state.checked?.results.find(({ key }) => key === keyOf(check));
-    return result && isOpenFailure(result) ? [{ ...result, check, number: String(at + 1) }] : [];
-  });
 
 export function checksNotice(voice: Commands, scene: Scene): Notice {
   const { tries, mends, last_round, written, receipts } = scene.state;
@@ -139,6 +133,11 @@ export function staleNotices(voice: Commands, stale: Stale[]): Notice[] {
   });
 }
 
+export function retryNotice(voice: Commands, text: string, ids: string[]): Notice {
+  const skip: Choice = ['skip it', 'release', '--skip', ...ids];
+  return notice(voice, text, ids, ['try it again', 'next'], ['done by hand', 'mark', ...ids], skip);
+}
+
 /** Tasks that are held back, or that failed and are to be retried. Work for a person is told only once it holds the run. */
 function taskNotices(voice: Commands, scene: PlannedScene, holding: Obstacle[]): Notice[] {
   const { state, live } = scene;
@@ -147,12 +146,7 @@ function taskNotices(voice: Commands, scene: PlannedScene, holding: Obstacle[]):
   const retries = Object.entries(state.setbacks).flatMap(([id, { failures, reason }]) => {
     if (failures === 0 || live.get(id)?.done !== false || told.has(id)) return [];
     const text = `${id} failed: ${reason}. The next round tries it again.`;
-    const choices: Choice[] = [
-      ['try it again', 'next'],
-      ['done by hand', 'mark', id],
-      ['skip it', 'release', '--skip', id],
-    ];
-    return notice(voice, text, [id], ...(state.round ? [] : choices));
+    return state.round ? notice(voice, text, [id]) : retryNotice(voice, text, [id]);
   });
   return [...obstacles.map((obstacle) => obstacleNotice(voice, obstacle, scene)), ...retries];
 }

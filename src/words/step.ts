@@ -1,3 +1,4 @@
+import { runsOf } from '../collections.ts';
 import { EXIT } from '../diagnostic.ts';
 import { IdIndex } from '../read/references.ts';
 import type { Receipted } from '../run/commands/step.ts';
@@ -25,11 +26,7 @@ const namesChecks = (scene: Scene) => isSolo(scene) && keepsLanes(scene) && chec
 /** Ids for a command, which a lane must type out. Three or more in a row are a range, if that means no other task. */
 export function inRanges(ids: string[], all: string[]): string {
   const [given, index] = [new Set(ids), new IdIndex(all)];
-  const runs: string[][] = [[]];
-  for (const id of all) {
-    if (given.has(id)) runs.at(-1)!.push(id);
-    else runs.push([]);
-  }
+  const runs = runsOf(all, (before, id) => given.has(before) === given.has(id)).filter(([id]) => given.has(id!));
   const spelt = (run: string[]) => {
     const range = `${run[0]}-${run.at(-1)}`;
     const meant = run.length >= 3 ? index.expand(range).tasks : [];

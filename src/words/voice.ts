@@ -1,7 +1,5 @@
 import type { ExitCode } from '../diagnostic.ts';
-import { checksOf, type Scene } from '../run/scene.ts';
 import type { RunFiles } from '../run/turn.ts';
-import type { Check } from '../settings/schema.ts';
 
 /** This folder words what the loop has decided, as text and as JSON. It holds no rule. */
 
@@ -30,6 +28,3 @@ export interface Voice extends RunFiles {
   /** A source file, if it is text and short enough to show. */
   smallText(path: string): string | undefined;
 }
-
-export const checkLabel = ({ run, in: folder }: Check) => `${[run].flat().join(' ')}${folder ? ` (in ${folder})` : ''}`;
-export const checkLabels = (scene: Scene) => checksOf(scene).map(checkLabel);

@@ -31,6 +31,8 @@ export class History {
   private readonly changes: Map<string, [number, Version][]>;
   /** There is something to save. */
   dirty = false;
+  /** Tells the files that the loop itself writes. They are kept, but are nobody's change. */
+  protected isOurs = (_path: string) => false;
 
   constructor(stored?: StoredHistory) {
     this.moment = stored?.mark ?? 0;
@@ -53,7 +55,7 @@ export class History {
   }
 
   changedSince = (moment: number) =>
-    [...this.changes.keys()].filter((path) => this.at(path, moment) !== this.now(path)).sort();
+    [...this.changes.keys()].filter((path) => this.at(path, moment) !== this.now(path) && !this.isOurs(path)).sort();
 
   /** Every version that a file is known to have had, from a moment on. */
   versionsOf = (path: string, moment = -Infinity) => [
@@ -63,11 +65,7 @@ export class History {
 
   filesAt(moment: number): Map<string, string> {
     const paths = [...new Set([...this.files.keys(), ...this.changes.keys()])].sort();
-    return new Map(
-      paths
-        .map((path) => [path, this.at(path, moment)] as const)
-        .filter((file): file is [string, string] => file[1] !== null),
-    );
+    return new Map(paths.filter((path) => this.at(path, moment)).map((path) => [path, this.at(path, moment)!]));
   }
 
   /** Notes what a file is now. `when` is the moment of the change; without one, the file is taken to have been so always. */

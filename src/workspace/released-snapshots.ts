@@ -1,5 +1,5 @@
 import { git } from '../host/git.ts';
-import { formatOneStates } from '../host/run-store.ts';
+import { runFolders, storedState } from '../host/run-store.ts';
 import { momentOf } from '../run/old-states.ts';
 import type { History } from './history.ts';
 import { versionsIn } from './listing.ts';
@@ -12,7 +12,9 @@ const REFS = 'refs/worktree/speckit-schedule/';
 export function importReleased(root: string, history: History, objects: Objects, save: () => void): boolean {
   // The format names no object, so that a ref whose tree was pruned is still listed, to be removed.
   const refs = git(root, ['for-each-ref', '--format=%(refname)', REFS]).split('\n').filter(Boolean);
-  const states = formatOneStates(root);
+  const states = runFolders(root)
+    .map(storedState)
+    .filter((state) => state.format === 1);
   const flying = states.find(({ claim }) => claim?.snapshot)?.claim;
   const trees = new Map([
     ...refs.map((ref) => [ref.slice(REFS.length), ref] as const),

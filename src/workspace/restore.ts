@@ -12,9 +12,9 @@ import type { Workspace } from './workspace.ts';
  * gone it is taken from there, and if the file is as that commit has it, it stays. `earlier` are the versions before its tasks.
  */
 export function recoveredVersion(workspace: Workspace, { path, sound, before }: Loss, earlier: Version[]): Version {
-  const [now, committed] = [workspace.now(path), workspace.head.get(path)];
+  const [now, committed] = [workspace.now(path), workspace.head().get(path)];
   if (committed === undefined) return now === null && wasEverCommitted(workspace.root, path, sound) ? null : sound;
-  const known = [...workspace.history.versionsOf(path).slice(0, -1), before, ...earlier];
+  const known = [...workspace.versionsOf(path).slice(0, -1), before, ...earlier];
   return !known.includes(committed) && (now === null || now === committed) ? committed : sound;
 }
 
@@ -42,7 +42,7 @@ export function putBack(workspace: Workspace, versions: ReadonlyMap<string, Vers
     mkdirSync(dirname(target), { recursive: true });
     if (version!.endsWith('@')) symlinkSync(bytes, target);
     else {
-      const mode = workspace.history.modes[path];
+      const mode = workspace.modes[path];
       writeText(target, bytes, mode);
       const plain = (mode ?? statSync(target).mode) & 0o666;
       chmodSync(target, version!.endsWith('+x') ? plain | ((plain & 0o444) >> 2) : plain);

@@ -1,5 +1,5 @@
 import { lstatSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
-import { attempt } from '../host/attempt.ts';
+import { attempt } from '../host/files.ts';
 import { git } from '../host/git.ts';
 import { blobOf } from '../run/tree.ts';
 import type { History } from './history.ts';
@@ -13,17 +13,11 @@ const MANY = 64;
 /** Milliseconds by which a file's times may lag behind the clock. */
 const CLOCK_TICK = 20;
 
-export interface Scan {
+interface Scanned extends History {
   root: string;
-  history: History;
   objects: Objects;
   visible: ReadonlySet<string>;
-  /** Paths to take in and to copy, whatever git thinks of them. */
-  watched: ReadonlySet<string>;
-  /** The committed version of a file that git vouches is unchanged. */
   lent(path: string): string | undefined;
-  /** The history comes from snapshots of format 1, which left out the files of submodules. */
-  imported: boolean;
 }
 
 function statsOf(path: string): Stats | undefined {
@@ -52,16 +46,20 @@ function idOf(bytes: Buffer, path: string, history: History, objects: Objects): 
   return known && (!objects.owns(stored) || objects.read(stored)!.equals(bytes)) ? stored : id;
 }
 
-/** Brings the history up to date. A file, once seen, is followed even if git comes to ignore it. */
-export function scan({ root, history, objects, visible, watched, lent, imported }: Scan): void {
-  const first = history.moment === 0;
-  history.moment = Math.max(history.moment + 1, Date.now() - CLOCK_TICK);
-  const { moment } = history;
+/**
+ * Brings the history up to date. A file, once seen, is followed even if git comes to ignore it. `watched` are taken in and
+ * copied whatever git thinks of them. An `imported` history is from format 1, which left out the files of submodules.
+ */
+export function scan(workspace: Scanned, watched: ReadonlySet<string>, imported: boolean): void {
+  const { root, objects, visible } = workspace;
+  const first = workspace.moment === 0;
+  workspace.moment = Math.max(workspace.moment + 1, Date.now() - CLOCK_TICK);
+  const { moment } = workspace;
   const stale: [string, Stats][] = [];
-  for (const path of new Set([...visible, ...history.files.keys(), ...watched])) {
-    const [stats, known] = [statsOf(`${root}/${path}`), history.files.get(path)];
+  for (const path of new Set([...visible, ...workspace.files.keys(), ...watched])) {
+    const [stats, known] = [statsOf(`${root}/${path}`), workspace.files.get(path)];
     if (!stats) {
-      if (known) history.record(path, null, '', moment);
+      if (known) workspace.record(path, null, '', moment);
     } else if (known?.[2] !== stampOf(stats)) stale.push([path, stats]);
     else if (watched.has(path) && !objects.owns(known[1])) {
       const bytes = bytesOf(`${root}/${path}`, stats);
@@ -71,22 +69,22 @@ export function scan({ root, history, objects, visible, watched, lent, imported 
 
   for (const [path, stats] of stale) {
     const kind = stats.isSymbolicLink() ? 'link' : stats.mode & 0o100 ? 'executable' : 'file';
-    const was = history.now(path);
+    const was = workspace.now(path);
     const copied = watched.has(path) || (was !== null && objects.owns(was));
-    const committed = stale.length > MANY && !copied ? lent(path) : undefined;
+    const committed = stale.length > MANY && !copied ? workspace.lent(path) : undefined;
     const bytes = committed ? undefined : bytesOf(`${root}/${path}`, stats);
-    const id = blobOf(committed ?? (bytes ? idOf(bytes, path, history, objects) : largeId(root, path, stats)));
-    if (kind !== 'link' && (stats.mode & 0o044) !== 0o044) history.modes[path] = stats.mode & 0o777;
+    const id = blobOf(committed ?? (bytes ? idOf(bytes, path, workspace, objects) : largeId(root, path, stats)));
+    if (kind !== 'link' && (stats.mode & 0o044) !== 0o044) workspace.modes[path] = stats.mode & 0o777;
     // A tool that replaces a file drops its permissions, which must not make a private file public once it is restored.
     // A file with no stamp is only being read again, so its same contents do not show a `chmod`.
-    else if (was !== null && blobOf(was) === id && history.files.get(path)?.[2]) delete history.modes[path];
+    else if (was !== null && blobOf(was) === id && workspace.files.get(path)?.[2]) delete workspace.modes[path];
     if (bytes) objects.add(id, bytes);
     // A second write within the same tick of the file system's clock would leave the stamp as it is.
     const settled =
       Date.now() - stats.ctimeMs > (stats.ctimeMs % 1000 === 0 ? 2000 : CLOCK_TICK) && stats.ctimeMs < moment;
     // An ignored file that is seen for the first time has been as it is since its last change.
     const when = was === null && (imported || !visible.has(path)) ? Math.min(moment, Math.ceil(stats.ctimeMs)) : moment;
-    history.record(path, versionOf(id, kind), settled ? stampOf(stats) : '', first ? undefined : when);
+    workspace.record(path, versionOf(id, kind), settled ? stampOf(stats) : '', first ? undefined : when);
   }
-  history.dirty ||= first;
+  workspace.dirty ||= first;
 }

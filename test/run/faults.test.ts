@@ -164,7 +164,8 @@ describe('DONE', () => {
       text: expect.stringMatching(/src\/index.ts did not change\n.* noted: It was there already/),
     });
     run.run('mark', 'T001', '--reason', 'checked by eye');
-    expect(run.json('next')).toMatchObject({ status: 'done', marked: ['T001'] });
+    expect(run.json('next').status).toBe('done');
+    expect(run.json('status').progress.receipts.T001.by).toBe('mark');
     expect(run.read('.specify/schedule/runs/001-demo/log.jsonl')).toContain('"reason":"checked by eye"');
   });
 

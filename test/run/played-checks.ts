@@ -101,10 +101,9 @@ export class PlayedChecks {
     world.story.push(
       `the checks end: ${results.map(({ outcome, named }) => [outcome, ...Object.keys(named)].join(' '))}`,
     );
-    const labels = new Map(KEYS.map((key, at) => [key, CHECKS[at]!]));
     await withSession(CALL, running.planned, (session) => {
       this.running = undefined;
-      session.perform('checksEnded', { id: running.id, results, labels });
+      session.perform('checksEnded', { id: running.id, results });
     });
   }
 }

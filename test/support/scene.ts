@@ -125,7 +125,6 @@ export class MemoryScene implements Given {
     this.perform('checksEnded', {
       id: this.state.checking!.id,
       results: [result],
-      labels: new Map([[key, CHECK.run]]),
     });
   }
 }

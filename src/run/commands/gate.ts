@@ -2,10 +2,11 @@ import { some } from '../../wording.ts';
 import {
   changesSinceChecks,
   checksStanding,
-  isOpenFailure,
+  failedChecks,
   isProse,
   keyOf,
   PASSED_TOO_EARLY,
+  setGate,
   settleChecks,
   startChecks,
 } from '../checks.ts';
@@ -14,6 +15,7 @@ import { mayTryAgain, mendsFor, superviseChecks } from '../mending.ts';
 import { keptAndTold } from '../overwrites.ts';
 import { checksOf, isPlanned, momentOf } from '../scene.ts';
 import { type CheckResult, openLanes } from '../state.ts';
+import { isShown } from '../tree.ts';
 import type { Turn } from '../turn.ts';
 import { upcoming } from '../upcoming.ts';
 
@@ -34,20 +36,13 @@ type Gate = { status: 'in_flight' | 'due' | 'checks' | 'failed' } | { status: 'p
 export function onGate(turn: Turn, { pass, fail, reason, hasWaited }: GateCommand): Gate {
   if (turn.state.round) return { status: 'in_flight' };
   turn.look();
-  const vouch = (failure: string | undefined) => {
-    turn.apply({ type: 'gate_set', failure, vouched: momentOf(turn) });
-    turn.log('gate', turn.state.gate!);
-  };
   if (fail !== undefined) {
-    vouch(fail);
+    setGate(turn, fail, momentOf(turn));
     return { status: 'failed' };
   }
-  const before = checksStanding(turn);
-  if (before === 'failed' && pass && reason) {
-    turn.apply(
-      { type: 'overruled', reason },
-      { type: 'remarked', remarks: [`Failed checks were overruled: ${reason}`] },
-    );
+  if (pass && reason && checksStanding(turn) === 'failed') {
+    turn.apply({ type: 'overruled', reason });
+    turn.apply({ type: 'remarked', remarks: [`Failed checks were overruled: ${reason}`] });
     turn.log('overrule', { reason });
   }
   const standing = checksStanding(turn);
@@ -65,7 +60,7 @@ export function onGate(turn: Turn, { pass, fail, reason, hasWaited }: GateComman
     if (!pass) return { status: 'due' };
     if (reason && turn.state.gate?.status === 'failed')
       turn.apply({ type: 'remarked', remarks: [`Failed tests were overruled: ${reason}`] });
-    vouch(undefined);
+    setGate(turn, undefined, momentOf(turn));
   } else if (turn.state.gate?.vouched !== undefined) turn.apply({ type: 'gate_due' });
   settleChecks(turn);
   const tested = turn.state.untested;
@@ -73,43 +68,29 @@ export function onGate(turn: Turn, { pass, fail, reason, hasWaited }: GateComman
   return { status: 'passed', tested };
 }
 
-/** The process that ran the checks has ended. `labels` name them, by their keys. */
-export function onChecksEnded(
-  turn: Turn,
-  command: { id: string; results: CheckResult[]; labels: Map<string, string> },
-): void {
+/** The process that ran the checks has ended. */
+export function onChecksEnded(turn: Turn, command: { id: string; results: CheckResult[] }): void {
   const { checking, checked: earlier } = turn.state;
   if (checking?.id !== command.id) return;
   turn.look();
   const { made, again, ...changes } = changesMeanwhile(turn, checking.from);
-  const merged = (latest: CheckResult[]) =>
-    checksOf(turn).flatMap(
-      (check) => [...latest, ...(earlier?.results ?? [])].find(({ key }) => key === keyOf(check)) ?? [],
-    );
-  const results = merged(command.results.map((result) => withoutPass(result, again)));
-  turn.apply({
-    type: 'checks_ended',
-    checked: { from: checking.from, to: momentOf(turn), results, outdated: false, ...changes },
-    made,
-  });
+  // Where files change at every run, no run is about them as they are. Only the user can say that this does not matter.
+  const output = `${PASSED_TOO_EARLY} ${some(again)} changed during two runs in a row. If that is a check's output, let this stand, or take it out of git and ignore it.`;
+  const withoutPass = (result: CheckResult): CheckResult =>
+    again.length > 0 && result.outcome === 'passed' ? { ...result, outcome: 'failed', output } : result;
+  const known = [...command.results.map(withoutPass), ...(earlier?.results ?? [])];
+  const results = checksOf(turn).flatMap((check) => known.find(({ key }) => key === keyOf(check)) ?? []);
+  turn.apply({ type: 'checks_ended', checked: { to: momentOf(turn), results, outdated: false, ...changes }, made });
   turn.log('checks', { results: command.results.map(({ outcome, seconds }) => ({ outcome, seconds })) });
 
-  const failed = results.flatMap((result, at) => (isOpenFailure(result) ? [`check ${at + 1}`] : []));
+  const failed = failedChecks(turn).map(({ number }) => `check ${number}`);
   if (failed.length > 0 && changesSinceChecks(turn)?.every(isProse)) {
-    turn.apply({ type: 'gate_set', failure: `${some(failed)} failed` });
-    turn.log('gate', turn.state.gate!);
-    const mends = checking.hasty && mayTryAgain(turn) ? mendsFor(turn, merged(command.results), command.labels) : [];
+    setGate(turn, `${some(failed)} failed`);
+    const mends = checking.hasty && mayTryAgain(turn) ? mendsFor(turn) : [];
     if (mends.length > 0) turn.apply({ type: 'mends_sent', mends, isTry: true });
   }
   if (turn.state.round) superviseChecks(turn);
   else settleChecks(turn);
-}
-
-/** Where files change at every run, no run is about them as they are. Only the user can say that this does not matter. */
-function withoutPass(result: CheckResult, files: string[]): CheckResult {
-  if (files.length === 0 || result.outcome !== 'passed') return result;
-  const output = `${PASSED_TOO_EARLY} ${some(files)} changed during two runs in a row. If that is a check's output, let this stand, or take it out of git and ignore it.`;
-  return { ...result, outcome: 'failed', output };
 }
 
 /**
@@ -123,7 +104,7 @@ function changesMeanwhile(turn: Turn, from: number) {
     ...openLanes(state).flatMap((lane) => heldFiles(lane, tree)),
     ...(state.round?.touches ?? []).filter(({ at }) => at > from).map(({ path }) => path),
   ]);
-  const changed = tree.changedSince(from).filter((path) => tree.visible.has(path) || tree.now(path) === null);
+  const changed = tree.changedSince(from).filter((path) => isShown(tree, path));
   const others = changed.filter((path) => !lanes.has(path) && !state.check_output.includes(path));
   const isSource = (path: string) =>
     state.edits.some((edit) => edit.path === path) ||
@@ -151,15 +132,9 @@ const MAX_VANISHED = 2;
 export function onChecksVanished(turn: Turn, _: object): void {
   const { id, keys, hasty, vanished } = turn.state.checking!;
   turn.look();
-  if (vanished < MAX_VANISHED) {
-    startChecks(turn, hasty, keys, vanished + 1);
-    return;
-  }
   const output =
     'The process that runs the checks was ended before they were, several times. Run the verb `gate`, and let it finish.';
-  const results = keys.map(
-    (key): CheckResult => ({ key, outcome: 'failed', seconds: 0, log: '', output, named: {}, found_no_tests: false }),
-  );
-  turn.apply({ type: 'checks_started', checking: { ...turn.state.checking!, hasty: false } });
-  onChecksEnded(turn, { id, results, labels: new Map() });
+  const failure = { outcome: 'failed', seconds: 0, log: '', output, named: {}, found_no_tests: false } as const;
+  if (vanished < MAX_VANISHED) startChecks(turn, hasty, keys, vanished + 1);
+  else onChecksEnded(turn, { id, results: keys.map((key) => ({ ...failure, key })) });
 }

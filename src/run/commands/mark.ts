@@ -1,8 +1,9 @@
 import { endIfOver, giveBack } from '../closing.ts';
 import { isWithdrawn } from '../judge.ts';
 import { writeOff } from '../losses.ts';
-import { type Scene, timeOf } from '../scene.ts';
+import { bareReceipt, type Scene } from '../scene.ts';
 import { inHand, openLanes, type Receipt } from '../state.ts';
+import { editsBetween } from '../tree.ts';
 import type { Turn } from '../turn.ts';
 
 /** A person ticks or clears boxes. That overrides what any lane reports, but the checks must still pass. */
@@ -30,12 +31,9 @@ function markDone(turn: Turn, ids: string[], reason: string): void {
   if (turn.state.serial > 0) turn.look(named);
   const { tree } = turn;
   turn.apply(...ids.map((id) => ({ type: 'marked' as const, id, receipt: receiptFor(turn, id, reason, since) })));
-  if (!tree) {
-    turn.apply({ type: 'checks_outdated' });
-    return;
-  }
-  const removed = (path: string) => named.includes(path) && tree.now(path) === null;
+  const removed = (path: string) => named.includes(path) && tree?.now(path) === null;
   turn.apply(...writeOff(turn.state, removed, 'a task that was marked by hand removed its work from'));
+  if (!tree) turn.apply({ type: 'checks_outdated' });
   if (!turn.state.round) turn.snapshot('mark');
 }
 
@@ -45,18 +43,10 @@ function receiptFor(scene: Scene, id: string, reason: string, since: number): Re
   const { textHash: hash, writes } = scene.live.get(id)!;
   const earlier = state.receipts[id];
   const lost = state.losses.filter(({ task }) => task === id).map(({ path }) => path);
-  const files = earlier?.files ?? [...new Set([...(state.setbacks[id]?.files ?? []), ...writes])];
-  const found = files.map(
-    (path) => [path, { before: tree?.at(path, since) ?? null, after: tree?.now(path) ?? null }] as const,
-  );
-  const edits = earlier
-    ? Object.entries(earlier.blobs ?? {})
-    : found.filter(([, { before, after }]) => before !== after);
-  const blobs = Object.fromEntries(edits.filter(([path]) => !lost.includes(path)));
+  const kept = Object.entries(earlier?.blobs ?? {}).filter(([path]) => !lost.includes(path));
   // A task that is marked because it was reworded or doubted keeps the receipt that it earned.
-  if (earlier) return { ...earlier, hash, blobs };
-  return {
-    ...{ hash, by: 'mark', lane: null, files, blobs, watched: true },
-    ...{ started_at: null, finished_at: timeOf(scene), checked: false, notes: reason, remarks: [] },
-  };
+  if (earlier) return { ...earlier, hash, blobs: Object.fromEntries(kept) };
+  const files = [...new Set([...(state.setbacks[id]?.files ?? []), ...writes])];
+  const blobs = tree ? editsBetween(tree, files, since) : {};
+  return { ...bareReceipt(scene, id), by: 'mark', files, blobs, checked: false, notes: reason };
 }

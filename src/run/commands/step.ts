@@ -87,11 +87,8 @@ function advance(turn: Turn, lane: () => Lane): boolean {
     turn.logTime('launch', lane());
     turn.apply({ type: 'became', lane: id, status: 'idle' });
   }
-  if (lane().status !== 'idle') return true;
-  if (!isPlanned(turn)) {
-    turn.apply({ type: 'became', lane: id, status: 'stopped' });
-    return true;
-  }
+  if (lane().status === 'idle' && !isPlanned(turn)) turn.apply({ type: 'became', lane: id, status: 'stopped' });
+  if (lane().status !== 'idle' || !isPlanned(turn)) return true;
   let answer = decideStep(turn, lane());
   if (answer.status === 'work' && !turn.tree) {
     turn.look();
