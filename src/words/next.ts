@@ -13,10 +13,13 @@ import type { Outcome, Voice } from './voice.ts';
 export function launched(voice: Voice, scene: Scene): Outcome {
   const { number, total, lanes, base } = scene.state.round!;
   const modelOf = ({ model, provider }: Lane) => (model ? ` [model: ${model}${provider ? `, ${provider}` : ''}]` : '');
+  // With very many lanes their command is given once, to stay within what agents' shells show.
+  const many = lanes.length > 12;
   const rows = lanes.map((lane) => {
-    const work = some(lane.planned, 8, ' ') || 'to mend';
-    return `  ${lane.agent_id}${modelOf(lane)} (${work}): ${voice.laneCommand('brief', lane.id)}`;
+    const work = some(lane.planned, many ? 1 : 8, ' ') || 'to mend';
+    return `  ${lane.agent_id}${modelOf(lane)} (${work}): ${many ? lane.id : voice.laneCommand('brief', lane.id)}`;
   });
+  const how = many ? voice.laneCommand('brief', 'ITS_ID') : 'its command';
   const described = lanes.map((lane) => laneJson(voice, lane));
   const collect = voice.command('collect');
   return {
@@ -27,7 +30,7 @@ export function launched(voice: Voice, scene: Scene): Outcome {
           `\n${described[0]!.brief.trimEnd()}\n`,
         ]
       : [
-          `Round ${number} of ${total}: launch ${count(lanes.length, 'subagent')}${lanes.length > 1 ? ', all at once' : ''}. Each runs its command and does what the brief that it prints says.`,
+          `Round ${number} of ${total}: launch ${count(lanes.length, 'subagent')}${lanes.length > 1 ? ', all at once' : ''}. Each runs ${how} and does what the brief that it prints says.`,
           ...rows,
           base === null && UNCHECKED,
           `Next: when every subagent has ended, run: ${collect}`,

@@ -48,7 +48,7 @@ describe('a lane', () => {
     const { run, collected } = withFailure();
     expect(collected).toMatchObject({
       code: 3,
-      text: expect.stringMatching(/FAILED: no driver[\s\S]*retry:[\s\S]*by hand[\s\S]*skip it:/),
+      text: expect.stringMatching(/FAILED: no driver[\s\S]*try it again:[\s\S]*by hand[\s\S]*skip it:/),
     });
     expect(run.ticked()).toEqual(['T002', 'T003']);
     for (const reason of ['no driver', 'it was reported DONE, but src/T001.ts did not change']) {
