@@ -12,7 +12,7 @@ export const SECONDS_PER_LINE = 0.05;
 /** What one agent spends besides writing: it reads the documents and runs the checks. */
 export const SOLO_SECONDS = 170;
 /** What a team spends besides writing: the interfaces, the launch, the checks and the mending. */
-export const TEAM_SECONDS = 190;
+export const TEAM_SECONDS = 175;
 /** Each step of a lane after its first: it reports, and reads what it waited for. `SLOWEST_LANE` makes that about 20. */
 export const STEP_SECONDS = 10;
 /** A team waits for its slowest lane, which is slower than planned: estimates are off, and a lane writes more than one agent would. */
