@@ -37,8 +37,8 @@ export class Best {
   ) {
     this.bound = valueBound(model, timeBound);
     this.isWhole = model.weights.cost === 0 && Number.isInteger(model.weights.time);
-    // The first try had to guess how long the rest takes, so a second is made whatever the budget.
-    this.tryAgain(1);
+    // The first try had to guess how long the rest takes, so a second is made if any budget is left.
+    this.tryAgain(Math.min(1, tools.budget.left));
   }
 
   get isOpen(): boolean {

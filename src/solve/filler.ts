@@ -64,11 +64,10 @@ export function fill(
 
   /** Joins a task with the groups of its needs, if a lane has room for the whole. */
   function take(task: number, parts: Group[]): Group | null {
-    const lengths = agents.map(({ durations }, agent) =>
-      parts.reduce((length, part) => length + part.lengths[agent]!, durations[task]!),
-    );
+    const lengths = agents.map(({ durations }) => durations[task]!);
     const group: Group = { lengths, tasks: 1, tokens: model.tokens[task]!, agent: -1, into: undefined };
     for (const part of parts) {
+      for (let agent = 0; agent < lengths.length; agent++) lengths[agent]! += part.lengths[agent]!;
       group.tasks += part.tasks;
       group.tokens += part.tokens;
       count(part, -1);
