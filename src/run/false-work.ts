@@ -1,6 +1,6 @@
 import { some } from '../wording.ts';
 import { explains, isToolFile, type LaneWork, namesOf } from './lane-work.ts';
-import { standstillOf } from './standstill.ts';
+import { areAlike, standstillOf } from './standstill.ts';
 import type { Edit, HeldTask, Report } from './state.ts';
 
 /** Changes to a task's files that do not show its work: git's, a formatter's, or mere damage. */
@@ -36,7 +36,10 @@ function damageTo(file: string, { before, after }: Edit, description: string, wo
   if (CONFLICT.test(text ?? '') && !CONFLICT.test(old ?? '')) return 'holds a merge conflict';
   // What an earlier attempt left may have been committed since, and no longer shows how it came there.
   const isGits = work.isChanged(file) ? tree.isFrom(state.round!.tips, file) : tree.isIn(state.began?.tips ?? [], file);
-  return standstill !== 'mode' && isGits ? 'was only checked out from git' : undefined;
+  // A formatter that runs after a checkout changes the bytes, and adds no work.
+  const offered = standstill ? [] : tree.offeredSince(state.round!.tips, file, work.startOf(file));
+  const isReformatted = offered.some((version) => areAlike(tree, version, after) && !areAlike(tree, version, before));
+  return (standstill !== 'mode' && isGits) || isReformatted ? 'was only checked out from git' : undefined;
 }
 
 /** Why the change to one named file is too slight to be the task's work. */

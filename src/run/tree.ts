@@ -29,6 +29,8 @@ export interface Tree {
   isIn(commits: string[], path: string): boolean;
   /** Whether git has checked the file out, as it is now, from one of some commits. */
   isFrom(commits: string[], path: string): boolean;
+  /** What some commits have at a path, if git may have checked anything out after a moment. */
+  offeredSince(commits: string[], path: string, moment: number): string[];
 }
 
 /** Whether git shows a file, or it is gone. What git ignores is mostly a tool's output. */

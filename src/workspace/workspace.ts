@@ -93,8 +93,18 @@ export class Workspace extends History implements Tree {
   isIn(commits: string[], path: string): boolean {
     // Git may store other bytes than the file has.
     const blob = commits.length > 0 ? this.ask('hash-object', '--', path) : '';
+    return blob !== '' && this.blobsIn(commits, path).includes(blob);
+  }
+
+  private blobsIn(commits: string[], path: string): string[] {
     const list = ['--literal-pathspecs', 'rev-list', '--objects', '--no-walk', '--sparse', '--ignore-missing'];
-    return blob !== '' && this.ask(...list, ...commits, '--', path).includes(blob);
+    const rows = this.ask(...list, ...commits, '--', path).split('\n');
+    return rows.filter((row) => row.endsWith(posix.basename(path))).map((row) => row.split(' ')[0]!);
+  }
+
+  offeredSince(commits: string[], path: string, moment: number): string[] {
+    const isIndexNewer = (statOf(resolve(this.root, this.indexPath()))?.mtimeMs ?? 0) > moment;
+    return isIndexNewer && commits.length > 0 ? this.blobsIn(commits, path) : [];
   }
 
   /** A checkout writes the file and then the index, and that order still shows once the file has been unstaged. */

@@ -57,6 +57,18 @@ test('a checkout is no work even once it is unstaged, but the same contents writ
   expect(await reported(`Extend ${FILE}`, byHand, branch)).toBe('ticked');
 });
 
+test('a checkout is no work once a formatter has been over it, but is a base for work', async () => {
+  const checkedOutAnd = (text: string) => (run: Steps) => {
+    run.git('checkout', '-q', 'other', '--', FILE);
+    run.git('reset', '-q');
+    utimesSync(run.path('.git/index'), new Date(), new Date(Date.now() + 1000));
+    run.write(FILE, text);
+    touch(run);
+  };
+  expect(await reported(`Extend ${FILE}`, checkedOutAnd('export const other = 3;\n'), branch)).toContain('checked out');
+  expect(await reported(`Extend ${FILE}`, checkedOutAnd('export const other = 4;\n'), branch)).toBe('ticked');
+});
+
 describe('what a lane that was released has left', () => {
   async function retried(leave: (run: Steps) => void, meanwhile: (run: Steps) => void) {
     const run = new Steps({ T001: { text: `Extend ${FILE}` } }, { [FILE]: OLD });

@@ -45,6 +45,7 @@ export class MemoryTree implements Tree {
   tips = () => [];
   isIn = () => false;
   isFrom = () => false;
+  offeredSince = () => [];
 
   private isFolder = (path: string) => [...this.visible].some((file) => file.startsWith(path.replace(/\/?$/, '/')));
 }
