@@ -35,7 +35,7 @@ export interface Conditions {
   stopper: AbortController;
 }
 
-/** Runs checks in their order, side by side where the earlier one only reads. In haste, what failed last time goes first. */
+/** Runs checks in their order, side by side where the earlier one allows it. In haste, what failed last time goes first. */
 export async function execute(jobs: Job[], conditions: Conditions): Promise<CheckResult[]> {
   const { hasty, stopper } = conditions;
   const lastFailed = jobs.findLastIndex(({ failedBefore }) => failedBefore);
@@ -51,7 +51,7 @@ export async function execute(jobs: Job[], conditions: Conditions): Promise<Chec
       return ended;
     });
     running.push(result);
-    if (!onlyReads(job.check)) await result;
+    if (!(job.check.beside ?? onlyReads(job.check))) await result;
   }
   return Promise.all(running);
 }

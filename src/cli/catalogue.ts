@@ -92,7 +92,11 @@ export const VERBS: Record<string, Verb> = {
   },
   start: {
     summary: 'In one call: store the answer to a worksheet, plan as the agent commands do, and begin the first round.',
-    flags: { answer: ['FILE', 'The answer, if there was a worksheet.'], ...WISHES },
+    flags: {
+      answer: ['FILE', 'The answer, if there was a worksheet.'],
+      lane: ['LANE_ID', 'For the subagent that answered it: its own id.'],
+      ...WISHES,
+    },
     load: async () => inParts((await import('../verbs/start.ts')).start),
   },
   next: {
@@ -109,6 +113,12 @@ export const VERBS: Record<string, Verb> = {
     words: 'LANE_ID',
     flags: {},
     load: async () => inParts((await import('../verbs/brief.ts')).brief),
+  },
+  standby: {
+    summary: 'Wait for the plan that a subagent is making. Then print what it said or, for a subagent, its brief.',
+    words: '[LANE_ID]',
+    flags: { wait: ['SECONDS', 'How long to wait.'], waited: ['N', 'How often this subagent has waited already.'] },
+    load: async () => inParts((await import('../verbs/standby.ts')).standby),
   },
   step: {
     summary: 'For a subagent: report the tasks in hand, have them checked and ticked, and get the next.',

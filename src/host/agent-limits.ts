@@ -8,6 +8,8 @@ export interface AgentLimits {
   patience: number;
   /** Bytes of a command's output that are shown whole. */
   output: number;
+  /** The parent goes on while its subagents run. */
+  runsBeside?: boolean;
   /** What an agent must know to sit out a wait. */
   waitingNote?: string;
 }
@@ -17,7 +19,7 @@ const UNKNOWN: AgentLimits = { wait: 75, patience: 10, output: 19_000 };
 const BLOCKS_PARENT: AgentLimits = { wait: 90, patience: 2, output: 28_000 };
 
 const KNOWN: Record<string, AgentLimits> = {
-  claude: { wait: 105, patience: 6, output: 28_000 },
+  claude: { wait: 105, patience: 6, output: 28_000, runsBeside: true },
   // It ends the session at the fifth identical call in a row, so fewer and longer waits must outlast the checks.
   gemini: { ...BLOCKS_PARENT, wait: 150 },
   opencode: BLOCKS_PARENT,

@@ -23,10 +23,11 @@ export function loadChecks(feature: Feature, flags: Record<string, string> = {})
     ...(walks ? [walkthrough] : []),
   ];
   const distinct = new Map<string, Check>();
-  for (const { run, in: given = '.' } of all) {
+  for (const { run, in: given = '.', beside } of all) {
     const folder = given.replace(/\/$/, '');
     const key = JSON.stringify([[run].flat().join(' ').split(/\s+/), folder]);
-    if (!distinct.has(key)) distinct.set(key, folder === '.' ? { run } : { run, in: folder });
+    if (!distinct.has(key))
+      distinct.set(key, { run, ...(folder !== '.' && { in: folder }), ...(beside !== undefined && { beside }) });
   }
   return [...distinct.values()];
 }

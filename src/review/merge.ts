@@ -12,7 +12,8 @@ const NEW_FILE = `# What each task needs. A stamp ties an entry to the task's te
 format: 1
 `;
 
-const shortest = (check: Check) => (check.in === undefined && typeof check.run === 'string' ? check.run : check);
+const shortest = (check: Check) =>
+  (check.in ?? check.beside) === undefined && typeof check.run === 'string' ? check.run : check;
 
 /** The text of schedule.deps.yml with an answer stamped into it. What people wrote, comments included, stays. */
 export function mergeAnswer(

@@ -12,6 +12,7 @@ export type Names = { feature: string; tasksPath: string; answerPath: string; ac
 type Row = Task & { metByChecks?: boolean; isLoneTest?: boolean };
 
 const isCode = (path: string) => /\.(?!(?:md|txt|json|ya?ml|toml|lock)$)\w+$/.test(path) && !/(?:^|\/)\./.test(path);
+export const hasCode = (files: string[] | undefined) => files?.some(isCode) ?? true;
 export const clipped = (text: string, length: number) => (text.length > length ? `${text.slice(0, length)}…` : text);
 
 /** The files that the tasks name and that are there already. */
@@ -44,7 +45,7 @@ function linesOf(task: Row, above: Row | undefined): string[] {
 export function filled(template: string, own: object, list: TaskList, rows: Row[], files: string[] | undefined) {
   const view = {
     ...own,
-    hasCode: files?.some(isCode) ?? true,
+    hasCode: hasCode(files),
     files: files && files.length <= MOST_FILES ? files.join(' ') : '',
     existing: some(existingFiles(rows, list), 40),
     rows: rows.flatMap((row, at) => linesOf(row, rows[at - 1])).join('\n'),

@@ -257,6 +257,7 @@ export const saidDone = ({ done, no_change }: Pick<Report, 'done' | 'no_change'>
   ...done,
   ...Object.keys(no_change),
 ];
+export const laneId = (serial: number, at: number, salt: string) => `lane-${serial}-${at + 1}-${salt}`;
 export const laneWith = (state: RunState, id: string) => state.round?.lanes.find((lane) => lane.id === id);
 
 /** Files that are lost or disputed are granted to no lane, so the round, its mends and its checks wait for a person. */

@@ -59,8 +59,10 @@ export const insideProject = v.pipe(
 export interface Check {
   run: string | string[];
   in?: string;
+  /** No later check uses or disturbs what it makes, so none waits for it. */
+  beside?: boolean;
 }
-export const CHECK_KEYS = { run: command, in: v.optional(insideProject) };
+export const CHECK_KEYS = { run: command, in: v.optional(insideProject), beside: v.optional(yesOrNo) };
 export const checksSchema = listOf(
   lenient((input) => (isMapping(input) ? input : { run: input }), mapping(CHECK_KEYS)),
 );

@@ -22,10 +22,14 @@ export const wishesOf = ({ values: { feature: _, format: __, ...values }, switch
   ...[...switches].map((flag) => `--${flag}`),
 ];
 
+/** The flags that `start` will plan with. */
+export const flagsOf = ({ call, planned, feature }: Session) =>
+  planFlags(withEarlierWishes(call, planned.schedule?.settings.flags), feature.root);
+
 export function approachOf(session: Session): Approach {
   const { call: given, feature, list, state } = session;
   const { schedule } = session.planned;
-  const flags = planFlags(withEarlierWishes(given, schedule?.settings.flags), feature.root);
+  const flags = flagsOf(session);
   const { settings, sources } = loadSettings(feature, flags);
   const isChosen = (key: string) => sources[key] !== undefined && sources[key] !== AGENT_SOURCE;
   // With a round in flight, or nothing left, a plan is only replaced if it has to be.

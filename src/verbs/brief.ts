@@ -20,7 +20,12 @@ export function firstStep(session: Session, id: string): Outcome['lines'] {
 
 /** Some hosts refuse to read a file that git ignores, so a lane gets its brief from a command. */
 export const brief: Run = async (call) => {
-  const { id, planned } = findLane(call);
+  const { id, planned, ahead } = findLane(call);
+  if (ahead) {
+    const wait = `\n    ${call.commandFrom(ahead.root, 'standby', id)}`;
+    const text = id === ahead.ids[0] ? ahead.leadBrief : ahead.othersBrief + wait;
+    return { lines: [text], json: { status: 'standby', lane_id: id, brief: text } };
+  }
   if (!planned) return dismissed(id);
   return withSession(call, planned, (session) => {
     const lane = laneWith(session.state, id);

@@ -12,13 +12,14 @@ import { briefOf } from '../words/brief.ts';
 import { done } from '../words/done.ts';
 import { inFlight } from '../words/flight.ts';
 import { gatePassed } from '../words/gate.ts';
-import { blocked, held, launched } from '../words/next.ts';
+import { blocked, held, launched, launchedAhead } from '../words/next.ts';
 import { givenUpLines, noticeLines, staleNotices } from '../words/notices.ts';
 import { firstStep } from './brief.ts';
 import { idsNamed, requirePlan, type Session, untilAnswered } from './session.ts';
-import type { Outcome, Run } from './verb.ts';
+import type { Call, Outcome } from './verb.ts';
 
-export const next: Run = async (call) => {
+/** `ahead` are the ids of subagents that were launched before the plan, and wait for this round. */
+export async function next(call: Call, ahead: string[] = []): Promise<Outcome> {
   const planned = requirePlan(call);
   const { feature, schedule } = planned;
   const place = { round: null, total_rounds: schedule.rounds.at(-1)?.round ?? 0, lanes: [] };
@@ -31,17 +32,17 @@ export const next: Run = async (call) => {
       accept: call.switches.has('accept'),
       forced: idsNamed([call.values.launch ?? ''], session),
       rival: rival && basename(rival),
-      salt: randomBytes(2).toString('hex'),
+      salt: ahead[0]?.split('-').at(-1) ?? randomBytes(2).toString('hex'),
     });
     preface.push(...givenUpLines(call, result.givenUp, session.live));
-    const outcome = worded(session as Session & PlannedScene, result);
+    const outcome = worded(session as Session & PlannedScene, result, ahead);
     if (!outcome) return undefined;
     const stale = staleTasks(session.graph, session.state, session.live);
     const warning = stale.length > 0 ? ['Tell the user, and go on:', ...noticeLines(staleNotices(call, stale))] : [];
     const lines = [...preface, ...warning, ...outcome.lines];
     return { ...outcome, lines, json: { ...place, stale, ...outcome.json } };
   });
-};
+}
 
 function requireCurrent({ call, feature, graph, outdated: message }: Session): void {
   if (!message) return;
@@ -51,7 +52,7 @@ function requireCurrent({ call, feature, graph, outdated: message }: Session): v
 }
 
 /** While the checks run there is no answer yet, so the command waits and asks again. */
-function worded(session: Session & PlannedScene, result: Result<'next'>): Outcome | undefined {
+function worded(session: Session & PlannedScene, result: Result<'next'>, ahead: string[]): Outcome | undefined {
   const { call, feature, list, voice } = session;
   switch (result.status) {
     case 'checks':
@@ -82,6 +83,7 @@ function worded(session: Session & PlannedScene, result: Result<'next'>): Outcom
         // The state may have been deleted while its reports were not.
         rmSync(join(feature.root, lane.report_path), { force: true });
       }
+      if (ahead.includes(lanes[0]!.id)) return launchedAhead(voice, session, ahead);
       const outcome = launched(voice, session);
       // A program that reads JSON launches the lane itself.
       const isOwn = isSolo(session) && call.values.format !== 'json';

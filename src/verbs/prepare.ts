@@ -7,12 +7,15 @@ import { dueHooks, hookStep, hooksFault } from '../host/hooks.ts';
 import { agentCommand } from '../host/project.ts';
 import { makeRunsFolder } from '../host/run-store.ts';
 import { hasInterfaces, interfacesPathOf } from '../host/settings-files.ts';
+import { saveStandby } from '../host/standby-file.ts';
 import { sourceFiles } from '../host/task-files.ts';
 import { outline } from '../read/outline.ts';
 import { boxOf, isTicked } from '../read/task-line.ts';
 import { interfacesWorksheet } from '../review/interfaces-worksheet.ts';
 import { checkLabel } from '../run/checks.ts';
+import { textOf } from '../words/voice.ts';
 import { type Approach, approachOf, wishesOf } from './approach.ts';
+import { lanesAhead, launchAhead } from './launch-ahead.ts';
 import { answerPathOf, ask } from './review.ts';
 import { plannedOf, Session } from './session.ts';
 import { documentsOf } from './surroundings.ts';
@@ -75,23 +78,27 @@ export const prepare: Run = async (call) => {
   const { outdated } = session;
   const approach = approachOf(session);
   const wishes = [...wishesOf(call), ...(approach.kind === 'alone' && !call.values.workers ? ['--workers', '1'] : [])];
-  const answered = call.command('start', '--answer', answerPathOf(feature), ...wishes);
+  const ahead = approach.kind === 'interfaces' && !resuming ? await lanesAhead(session) : [];
+  const lead = ahead.slice(0, 1).flatMap((id) => ['--lane', id]);
+  const answered = call.command('start', '--answer', answerPathOf(feature), ...wishes, ...lead);
   const worksheet = worksheetFor(session, approach, answered);
   const start = worksheet ? answered : call.command('start', ...wishes);
   const last = approach.kind === 'kept' ? call.command('next', '--require-gate') : start;
   const unreadable = hooksFault(root);
+  saveStandby(feature.runs, undefined);
+  const launches = ahead.length > 0 && launchAhead(session, ahead, textOf(worksheet!.lines), IGNORE_FILES);
   const steps = [
     unreadable && `Tell the user that ${unreadable}, and go on.`,
     ...hooks.map((hook) => hookStep(root, hook)),
     open && 'Some checklists are open. Show the user the table, ask whether to go on, and wait. Do not edit them.',
-    !resuming && pending > 0 && IGNORE_FILES,
+    !resuming && !launches && pending > 0 && IGNORE_FILES,
     !findRepository(root) &&
       'Tell the user that outside git the reports cannot be checked against the tree, and go on.',
-    worksheet && 'Answer the worksheet below.',
+    worksheet && !launches && 'Answer the worksheet below.',
     approach.kind === 'alone' &&
       pending > 0 &&
       `This is work for one agent: a team's fixed cost would eat its gain.${planOnly ? '' : ` You do it yourself, so in the same message as the next step, read: ${documentsOf(feature).join(' ')}`}`,
-    `${outdated ? `${outdated} ` : ''}Run: ${last}`,
+    ...(launches || [`${outdated ? `${outdated} ` : ''}Run: ${last}`]),
   ].filter((step) => typeof step === 'string');
   const table = checklists.map(
     ({ name, total, open: left }) => `  ${name}: ${total - left} of ${total} checked, ${left > 0 ? 'OPEN' : 'pass'}`,
@@ -103,7 +110,7 @@ export const prepare: Run = async (call) => {
       ...(table.length > 0 ? ['Checklists:', ...table] : []),
       'Next:',
       ...steps.map((step, at) => `  ${at + 1}. ${step}`),
-      ...(worksheet ? ['', ...worksheet.lines] : []),
+      ...(worksheet && !launches ? ['', ...worksheet.lines] : []),
     ],
     json: {
       status: open ? 'blocked' : 'ready',

@@ -31,7 +31,7 @@ import { rulesOf } from './rules.ts';
 import { fromRoot, runFilesOf, voiceOf } from './surroundings.ts';
 import type { Call, Outcome, Run } from './verb.ts';
 
-const POLL_MS = 100;
+export const POLL_MS = 100;
 /** A file may come free, or the checks' process vanish, without any change of state. */
 const RECHECK_MS = 5000;
 

@@ -1,5 +1,9 @@
 import { findPlanned } from '../host/plan-files.ts';
+import { saveStandby } from '../host/standby-file.ts';
 import { loadTasks } from '../host/task-files.ts';
+import { textOf } from '../words/voice.ts';
+import { brief } from './brief.ts';
+import { findLane } from './find-lane.ts';
 import { next } from './next.ts';
 import { plan } from './plan.ts';
 import { accept } from './review.ts';
@@ -23,7 +27,7 @@ export function withEarlierWishes(call: Call, flags: Record<string, string> = {}
 }
 
 /** Each call of a script costs an agent seconds, and chained commands need permissions of their own. So this is three verbs in one. */
-export const start: Run = async (given) => {
+async function planAndBegin(given: Call, ahead?: string[]): Promise<Outcome> {
   const { feature, schedule } = findPlanned(given.path, given.values.feature);
   const call = withEarlierWishes(given, schedule?.settings.flags);
   const { answer } = call.values;
@@ -33,7 +37,7 @@ export const start: Run = async (given) => {
   rulesOf(findPlanned(given.path, given.values.feature));
   const begun = call.switches.has('plan-only')
     ? undefined
-    : await next({ ...given, switches: new Set(['require-gate']) });
+    : await next({ ...given, switches: new Set(['require-gate']) }, ahead);
   const said = (outcome: Outcome | undefined) =>
     outcome?.lines.filter((line) => !String(line).startsWith('Next:')) ?? [];
   return {
@@ -41,4 +45,17 @@ export const start: Run = async (given) => {
     lines: [...said(stored), ...(begun ? [...said(planned), '', ...begun.lines] : planned.lines)],
     json: { ...(begun?.json ?? { status: 'planned' }), review: stored?.json ?? null, plan: planned.json },
   };
+}
+
+/** With `--lane`, the caller is a subagent that has answered the worksheet. It gets its brief, and its launcher the rest. */
+export const start: Run = async (call) => {
+  if (call.values.lane === undefined) return planAndBegin(call);
+  const own = { ...call, path: undefined, values: {}, words: [call.values.lane] };
+  const { ahead } = findLane(own);
+  if (ahead) {
+    const { ids, leadBrief, othersBrief, runs } = ahead;
+    const { lines, exitCode } = await planAndBegin(call, ids);
+    saveStandby(runs, { ids, leadBrief, othersBrief, started: { text: textOf(lines), isBlocked: !!exitCode } });
+  }
+  return brief(own);
 };

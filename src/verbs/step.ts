@@ -10,11 +10,15 @@ import { type Session, untilAnswered, withSession } from './session.ts';
 import { pathsGiven, reportGiven } from './step-report.ts';
 import type { Call, Run } from './verb.ts';
 
+export function secondsToWait({ values }: Call, root: string | undefined): number {
+  const seconds = Number(values.wait ?? (root ? agentLimits(root).wait : 0));
+  if (seconds >= 0 && seconds <= 3600) return seconds;
+  throw misuse('--wait takes a number of seconds from 0 to 3600.', 'Correct it.');
+}
+
 export const step: Run = async (call) => {
   const { id, planned } = findLane(call);
-  const seconds = Number(call.values.wait ?? (planned ? agentLimits(planned.feature.root).wait : 0));
-  if (!(seconds >= 0 && seconds <= 3600))
-    throw misuse('--wait takes a number of seconds from 0 to 3600.', 'Correct it.');
+  const seconds = secondsToWait(call, planned?.feature.root);
   if (!planned) return dismissed(id);
   if (call.lists.claim) return withSession(call, planned, (session) => claim(call, session, id));
   const deadline = Date.now() + seconds * 1000;

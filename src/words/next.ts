@@ -39,6 +39,19 @@ export function launched(voice: Voice, scene: Scene): Outcome {
   };
 }
 
+/** The round's first subagents are running already. The plan may have work for more, or for fewer. */
+export function launchedAhead(voice: Voice, scene: Scene, ahead: string[]): Outcome {
+  const { number, total, lanes, base } = scene.state.round!;
+  const more = lanes.flatMap(({ id }) => (ahead.includes(id) ? [] : `  ${voice.laneCommand('brief', id)}`));
+  const lines = [
+    `Round ${number} of ${total} has begun, with ${count(lanes.length, 'subagent')}. Any others end by themselves.`,
+    ...(more.length > 0 ? ['Launch these too, all at once:', ...more] : []),
+    base === null && UNCHECKED,
+    `Next: when every subagent has ended, run: ${voice.command('collect')}`,
+  ];
+  return { ...launched(voice, scene), lines };
+}
+
 export const blocked = (reason: string, headline: string, lines: Outcome['lines'], facts: object = {}): Outcome => ({
   exitCode: EXIT.blocked,
   lines: [`BLOCKED: ${headline}`, ...lines],

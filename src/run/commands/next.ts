@@ -8,7 +8,7 @@ import { lastWords } from '../last-words.ts';
 import { usersEdits } from '../losses.ts';
 import { mayTryAgain } from '../mending.ts';
 import { type PlannedScene, timeOf } from '../scene.ts';
-import { freshRound, type Loss, openLanes, outstanding, readsAs } from '../state.ts';
+import { freshRound, type Loss, laneId, openLanes, outstanding, readsAs } from '../state.ts';
 import { handOut } from '../steps.ts';
 import type { Turn } from '../turn.ts';
 import type { Launch } from '../upcoming.ts';
@@ -90,7 +90,7 @@ function launch(turn: Turn & PlannedScene, { round: number, lanes: shares }: Lau
     const agent = graph.schedule.agents.find(({ id }) => id === agent_id);
     const stem = `${given.files.runs}/${String(serial).padStart(3, '0')}-round-${number}-lane-${at + 1}`;
     return {
-      id: `lane-${serial}-${at + 1}-${salt}`,
+      id: laneId(serial, at, salt),
       agent_id,
       provider: agent?.provider ?? null,
       model: agent?.model ?? null,
