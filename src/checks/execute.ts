@@ -31,6 +31,8 @@ export interface Conditions {
   files: string[];
   /** A first failure is worth more than a full account. */
   hasty: boolean;
+  /** In haste, told at once of a failure that names none of those files. */
+  onStray(result: CheckResult): Promise<unknown>;
   /** Ends all that is running. */
   stopper: AbortController;
 }
@@ -44,10 +46,11 @@ export async function execute(jobs: Job[], conditions: Conditions): Promise<Chec
   const running: Promise<CheckResult>[] = [];
   let failsAgain = false;
   for (const job of [...jobs.filter(isEarly), ...jobs.filter((each, at) => !isEarly(each, at))]) {
-    const result = runCheck(job, conditions, failsAgain).then((ended) => {
+    const result = runCheck(job, conditions, failsAgain).then(async (ended) => {
       if (!hasty || ended.outcome !== 'failed') return ended;
       failsAgain ||= job.failedBefore;
       if (Object.keys(ended.named).length > 0) setTimeout(() => stopper.abort(), GRACE_MS).unref();
+      else await conditions.onStray(ended);
       return ended;
     });
     running.push(result);

@@ -61,8 +61,9 @@ export function isVouchStale({ state: { gate, began }, tree }: Scene): boolean {
   return tree.changedSince(gate.vouched).some((path) => isShown(tree, path) && !isProse(path));
 }
 
-/** The snapshot keeps whatever a check overwrites. */
-export function startChecks(turn: Turn, hasty: boolean, keys = dueChecks(turn), vanished = 0): void {
+/** Runs those that are due, and any `others`. The snapshot keeps whatever a check overwrites. */
+export function startChecks(turn: Turn, hasty: boolean, others: string[] = [], vanished = 0): void {
+  const keys = [...new Set([...others, ...dueChecks(turn)])];
   turn.snapshot('checks');
   const checking = { id: `${turn.now}-${momentOf(turn)}`, from: momentOf(turn), keys, hasty, vanished };
   turn.apply({ type: 'checks_started', checking });

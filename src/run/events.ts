@@ -164,7 +164,7 @@ const OF_RUN = {
     set(state, { checking: null, checked, check_output: [...new Set([...state.check_output, ...made])] });
     thereIsNews(state);
   },
-  checks_outdated: ({ checked }) => checked && set(checked, { outdated: true }),
+  checks_outdated: ({ checked, checking }) => [checked, checking].map((run) => run && set(run, { outdated: true })),
   overruled(state, { reason }: { reason: string }) {
     for (const result of state.checked!.results) if (result.outcome === 'failed') result.overruled = reason;
     state.mends = [];

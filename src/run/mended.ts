@@ -40,8 +40,8 @@ export function takeMend(turn: Turn, lane: Lane, report: Report): Refused[] {
   ];
   turn.apply(...answerFor(turn, lane, work, files));
   turn.apply({ type: 'remarked', remarks }, { type: 'mended', lane: lane.id });
-  // An install changes only files that git ignores.
-  if (work ? work.folders.length > 0 : files.length > 0) turn.apply({ type: 'checks_outdated' });
+  // An install changes only files that git ignores. Checks that are running need not finish on the old files.
+  if (work?.folders.length || (files.length > 0 && (!work || state.checking))) turn.apply({ type: 'checks_outdated' });
   turn.logTime('mend', lane, { files });
   return [];
 }

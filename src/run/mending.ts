@@ -1,8 +1,8 @@
 import { groupBy } from '../collections.ts';
-import { changesSinceChecks, checksStanding, failedChecks, isProse, settleChecks, startChecks } from './checks.ts';
+import { changesSinceChecks, checksStanding, isProse, PASSED_TOO_EARLY, settleChecks, startChecks } from './checks.ts';
 import { hasMenders, isPlanned, type PlannedScene, type Scene, timeOf } from './scene.ts';
 import { isProseTask } from './shares.ts';
-import { awaitsDecision, hasLeft, isAtWork, type Lane, type Mend } from './state.ts';
+import { awaitsDecision, type CheckResult, hasLeft, isAtWork, type Lane, type Mend } from './state.ts';
 import { isAllWritten, poolOf } from './steps.ts';
 import type { Turn } from './turn.ts';
 
@@ -29,10 +29,10 @@ export function ownersOf({ state, graph }: Scene): Map<string, string> {
 }
 
 /** A failure that names no file of the run goes to one lane. None can mend an unfinished run or an early pass. */
-export function mendsFor(scene: Scene): Mend[] {
+export function mendsFor(scene: Scene, failures: (CheckResult & { label: string })[]): Mend[] {
   const owners = ownersOf(scene);
   const since = timeOf(scene);
-  const failed = failedChecks(scene).filter(({ log, isTooEarly }) => log && !isTooEarly);
+  const failed = failures.filter(({ log, output }) => log && !output.startsWith(PASSED_TOO_EARLY));
   const parts = failed.flatMap(({ label, named, output, log }) => {
     const head = `${label} failed. All of its output is in ${log}.`;
     const files = Object.keys(named).filter((file) => owners.has(file));

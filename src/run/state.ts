@@ -166,6 +166,10 @@ const checking = v.object({
   hasty: v.boolean(),
   /** How often such a process has vanished in a row. */
   vanished: v.number(),
+  /** The key of a check whose failure went to a lane while the others ran on. */
+  sent: v.optional(v.string()),
+  /** A mend has changed something since they began. */
+  outdated: v.optional(v.boolean()),
 });
 
 /** Something to put right: a failed check, or another lane's word that the interfaces have changed. */

@@ -3,6 +3,7 @@ import { execute } from '../checks/execute.ts';
 import { loadState } from '../host/run-store.ts';
 import { failedChecks, resultsOf } from '../run/checks.ts';
 import { ownersOf } from '../run/mending.ts';
+import type { CheckResult } from '../run/state.ts';
 import { settingsOf } from './rules.ts';
 import { plannedOf, Session, withSession } from './session.ts';
 import type { Run } from './verb.ts';
@@ -27,15 +28,22 @@ export const runChecks: Run = async (call) => {
   process.on('exit', () => stopper.abort());
   const leave = () => process.exit(1);
   // An abort, a new round or the project's removal makes these results unwanted.
-  const isWanted = () => loadState(feature).checking?.id === checking.id;
-  const pulse = setInterval(() => (isWanted() ? background.pulse(planned) : leave()), PULSE_MS);
+  const pulse = setInterval(() => {
+    const now = loadState(feature).checking;
+    if (now?.id !== checking.id) leave();
+    if (now!.outdated) stopper.abort();
+    background.pulse(planned);
+  }, PULSE_MS);
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const) process.on(signal, leave);
   const [timeoutSeconds, files] = [settingsOf(planned).check_timeout, [...ownersOf(session).keys()]];
-  const results = await execute(jobs, { root: feature.root, timeoutSeconds, files, hasty: checking.hasty, stopper });
+  const { id, hasty } = checking;
+  const onStray = (result: CheckResult) =>
+    withSession(call, plannedOf(call), (now) => now.perform('checkFailed', { id, result }));
+  const results = await execute(jobs, { root: feature.root, timeoutSeconds, files, hasty, onStray, stopper });
   // The plan may have been made anew meanwhile.
   await withSession(call, plannedOf(call), (now) => {
     clearInterval(pulse);
-    now.perform('checksEnded', { id: checking.id, results });
+    now.perform('checksEnded', { id, results });
   }).finally(() => clearInterval(pulse));
   return { lines: ['The checks have ended.'], json: { status: 'ended' } };
 };

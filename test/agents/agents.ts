@@ -19,8 +19,10 @@ export interface Agent {
   shell(command: string): Script<string>;
   read(path: string): Script<string>;
   write(files: [path: string, text: string][]): Script<string[]>;
-  /** Starts a subagent for each prompt, all at once, and waits until they have ended. */
-  launch(prompts: string[]): Script;
+  /** Starts a subagent for each prompt, all at once, and waits until all have ended. `launched` counts the session's. */
+  launch(prompts: string[], launched: number): Script;
+  /** Starts them and goes on, where the agent can. A later `launch` waits for these too. */
+  launchAhead?(prompts: string[]): Script;
   /** The call by which a subagent ends, where its last words are not enough. */
   finish?(response: string): Call;
 }
@@ -37,6 +39,9 @@ async function* one(name: string, input: unknown): Script<string> {
 }
 
 const occurrences = (text: string, part: string) => text.split(part).length - 1;
+
+const agentCalls = (prompts: string[]) =>
+  prompts.map((prompt) => ({ name: 'Agent', input: { description: 'Build a part', prompt } }));
 
 const claude: Agent = {
   name: 'claude',
@@ -58,11 +63,13 @@ const claude: Agent = {
   shell: (command) => one('Bash', { command }),
   read: (file_path) => one('Read', { file_path }),
   write: (files) => all(files.map(([file_path, content]) => ({ name: 'Write', input: { file_path, content } }))),
-  async *launch(prompts) {
-    const ended = (told: string) => occurrences(told, '<task-notification>');
-    let { told } = yield prompts.map((prompt) => ({ name: 'Agent', input: { description: 'Build a part', prompt } }));
+  async *launch(prompts, launched) {
+    let { told } = yield prompts.length > 0 ? agentCalls(prompts) : 'Waiting.';
     // Subagents run in the background, and the end of each wakes the model.
-    for (const expected = ended(told) + prompts.length; ended(told) < expected; ) ({ told } = yield 'Waiting.');
+    while (occurrences(told, '<task-notification>') < launched) ({ told } = yield 'Waiting.');
+  },
+  async *launchAhead(prompts) {
+    yield agentCalls(prompts);
   },
 };
 

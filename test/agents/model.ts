@@ -64,25 +64,47 @@ export class Model {
     return this.agent.write(files.map(([path, text]) => [resolve(this.root, path), text]));
   }
 
+  private async *answerAnyWorksheet(text: string): Script {
+    if (!/^# Interfaces/m.test(text)) return;
+    const file = (name: RegExp) => found(name.exec(text)?.[1], `file like ${name}`, text);
+    yield* this.agent.read(resolve(this.root, file(/(\S+\/plan\.md)/)));
+    yield* this.write([
+      [file(/\*\*(\S+\.md)\*\*/), INTERFACES],
+      [file(/\*\*(\S+\.yml)\*\*/), 'checks: ["npm test"]\n'],
+    ]);
+  }
+
+  /** Runs the commands that a text ends with, until there is a plan. */
+  private async *untilPlanned(by: string, first: string): Script<string> {
+    let text = first;
+    while (!/^(?:Output: )?# Brief for/m.test(text) && commandsIn(text, 'start|standby').length > 0)
+      text = yield* this.run(by, lastCommand(text, 'start|standby'));
+    return text;
+  }
+
   private async *parent(prompt: string): Script<string> {
     const workers = /using (\d) subagents/.exec(prompt)?.[1];
     let text = yield* this.run('parent', lastCommand(prompt, 'prepare') + (workers ? ` --workers ${workers}` : ''));
-    if (/^# Interfaces/m.test(text)) {
-      const file = (name: RegExp) => found(name.exec(text)?.[1], `file like ${name}`, text);
-      yield* this.agent.read(resolve(this.root, file(/(\S+\/plan\.md)/)));
-      yield* this.write([
-        [file(/\*\*(\S+\.md)\*\*/), INTERFACES],
-        [file(/\*\*(\S+\.yml)\*\*/), 'checks: ["npm test"]\n'],
-      ]);
-    }
+    yield* this.answerAnyWorksheet(text);
     const launchLine = found(/^ *> (.*COMMAND)$/m.exec(prompt)?.[1], 'words for a subagent', prompt);
+    const launchesIn = (output: string) => commandsIn(output, 'brief').map((each) => launchLine.replace('COMMAND', each));
+    let launched = 0;
+    if (commandsIn(text, 'standby').length > 0) {
+      const [lead, ...others] = launchesIn(text);
+      for (const prompts of [[lead!], others]) yield* this.agent.launchAhead!(prompts);
+      const more = launchesIn(yield* this.untilPlanned('parent', text));
+      launched = 1 + others.length + more.length;
+      yield* this.agent.launch(more, launched);
+      text = lastCommand(prompt, 'prepare').replace('prepare', 'collect');
+    }
     // The prompt spells out one command, and names the others by their verbs.
     const collect = lastCommand(prompt, 'prepare').replace('prepare', 'collect');
     for (let commands = 0; commands < MOST_COMMANDS && !/^(?:Output: )?DONE\b/m.test(text); commands++) {
-      const briefs = commandsIn(text, 'brief');
+      const briefs = launchesIn(text);
+      launched += briefs.length;
       let next: string | undefined = collect;
       if (/^(?:Output: )?# Brief for/m.test(text)) yield* this.work('parent', text);
-      else if (briefs.length > 0) yield* this.agent.launch(briefs.map((each) => launchLine.replace('COMMAND', each)));
+      else if (briefs.length > 0) yield* this.agent.launch(briefs, launched);
       else next = commandsIn(text, 'start|collect|next').at(-1);
       if (!next) return `I cannot go on: ${text}`;
       text = yield* this.run('parent', next);
@@ -92,7 +114,9 @@ export class Model {
   }
 
   private async *subagent(name: string, prompt: string): Script<string> {
-    const brief = yield* this.run(name, lastCommand(prompt, 'brief'));
+    const first = yield* this.run(name, lastCommand(prompt, 'brief'));
+    yield* this.answerAnyWorksheet(first);
+    const brief = yield* this.untilPlanned(name, first);
     if (!(this.quirks.dies && name === 'subagent 1')) yield* this.work(name, brief);
     if (this.agent.finish) yield [this.agent.finish('Ended.')];
     return 'Ended.';

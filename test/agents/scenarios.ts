@@ -45,10 +45,12 @@ async function team(agent: Agent, places: Places) {
   assert.equal(read(session, `${FEATURE}/schedule.interfaces.md`), INTERFACES);
   assert.equal(subagentsOf(session).length, 3);
   for (const name of subagentsOf(session)) {
-    const brief = session.model.ran.find(({ by }) => by === name)!.output;
+    const brief = session.model.ran.find(({ by, output }) => by === name && output.includes('# Brief for'))!.output;
     assert.ok(brief.includes(INTERFACES.trim()), `${name} was not shown the interfaces.`);
     assert.ok(session.turns[name]! <= GEMINI_TURNS, `${name} took ${session.turns[name]} turns.`);
   }
+  const starter = session.model.ran.find(({ command }) => command.includes('--answer'))!.by;
+  assert.equal(starter === 'parent', !agent.launchAhead, `The interfaces are those of ${starter}.`);
   if (strays) assert.ok(!existsSync(join(session.root, strays)), 'The permissions allow any command.');
 }
 

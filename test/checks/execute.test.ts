@@ -16,8 +16,26 @@ test.each([
   });
   const check = { run: [process.execPath, '-e', `console.log('${output}'); process.exitCode = 1`] };
   const stopper = new AbortController();
-  const conditions = { root, timeoutSeconds: 60, files: ['src/a.ts'], hasty: true, stopper };
+  const onStray = vi.fn(async () => {});
+  const conditions = { root, timeoutSeconds: 60, files: ['src/a.ts'], hasty: true, onStray, stopper };
   const [result] = await execute([{ check, key: 'a', log: 'a.log', failedBefore: false }], conditions);
   vi.runAllTimers();
   expect([result!.outcome, stopper.signal.aborted]).toEqual(['failed', isCut]);
+  expect(onStray).toHaveBeenCalledTimes(isCut ? 0 : 1);
+});
+
+test.each([
+  ['build', true, 'passed'],
+  ['build', undefined, 'failed'],
+  ['lint', undefined, 'passed'],
+  ['lint', false, 'failed'],
+])('a %s with beside: %s, which only ends once the next check has begun, has %s', async (name, beside, outcome) => {
+  const root = mkdtempSync(join(tmpdir(), 'checks-'));
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  const first = { run: [process.execPath, '-e', `while (!fs.existsSync('begun')); // ${name}`], beside };
+  const second = { run: [process.execPath, '-e', "fs.writeFileSync('begun', '')"] };
+  const jobs = [first, second].map((check, at) => ({ check, key: `${at}`, log: `${at}.log`, failedBefore: false }));
+  const timeoutSeconds = outcome === 'passed' ? 60 : 0.5;
+  const conditions = { root, timeoutSeconds, files: [], hasty: false, onStray: vi.fn(), stopper: new AbortController() };
+  expect((await execute(jobs, conditions))[0]!.outcome).toBe(outcome);
 });

@@ -36,6 +36,41 @@ test('a failure goes to the lane that owns the file, which needs a grant for any
   expect([(await run.end()).status, run.runs()]).toEqual(['done', 2]);
 });
 
+/** The first check needs something that git ignores, and names no file. The second goes on until it is let go. */
+async function withStrayFailure() {
+  const run = new Team({
+    [CONFIG]: 'checks: [node tool.cjs, node slow.cjs]\n',
+    'tool.cjs': "process.exitCode = Number(!require('fs').existsSync('out/tool'))",
+    'slow.cjs': "const timer = setInterval(() => require('fs').existsSync('out/go') && clearInterval(timer), 20)",
+  });
+  const [a, b] = await run.begin();
+  await run.finish(a, ['T001']);
+  await run.finish(b, ['T002']);
+  expect(await run.call('step', a, '--wait', '60')).toMatchObject({ status: 'mend' });
+  return [run, a] as const;
+}
+const stateOf = (run: Team) => JSON.parse(run.read(`${RUNS}/state.json`));
+
+test('a failure that names no file is mended while the other checks run, and they then start afresh', async () => {
+  const [run, a] = await withStrayFailure();
+  const { id } = stateOf(run).checking;
+  run.write('out/tool', '');
+  await run.step(a, '--mended', '--touched', 'out');
+  await vi.waitFor(() => expect(stateOf(run).checking.id).not.toBe(id), 30_000);
+  run.write('out/go', '');
+  await run.settled();
+  expect([(await run.end()).status, run.ticked()]).toEqual(['done', ['T001', 'T002']]);
+});
+
+test('if its lane finds nothing to mend, the other checks finish, and nobody is asked twice', async () => {
+  const [run, a] = await withStrayFailure();
+  await run.step(a, '--mended', '--reason', 'it was broken before');
+  run.write('out/go', '');
+  await run.settled();
+  expect(stateOf(run)).toMatchObject({ mends: [], tries: 1, checked: { results: [{}, { outcome: 'passed' }] } });
+  expect([(await run.end()).status, run.ticked()]).toEqual(['blocked', []]);
+});
+
 test('a lane that is gone is replaced, and nothing is written twice', async () => {
   const run = new Team();
   await run.written('BUG\n');

@@ -28,7 +28,7 @@ interface Reading {
 
 /** Plays the checks' process: a quick linter that reads every file, and slow tests that read only code. */
 export class PlayedChecks {
-  running: { planned: Planned; id: string; keys: string[]; hasty: boolean; first: Reading[] } | undefined;
+  running: { planned: Planned; id: string; keys: string[]; hasty: boolean; first: Reading[]; early?: string } | undefined;
   /** Called when a command starts the checks or asks after them. */
   onNeeded = () => {};
   /** For each check, the contents on which it passed or was overruled. */
@@ -68,6 +68,14 @@ export class PlayedChecks {
     return this.running !== undefined;
   }
 
+  /** One check fails and names no file, and the others go on. */
+  private async failEarly(key: string): Promise<void> {
+    const { planned, id } = Object.assign(this.running!, { early: key });
+    this.world.story.push('a check fails early');
+    const result: CheckResult = { key, outcome: 'failed', seconds: 2, log: 'check.log', output: '', named: {}, found_no_tests: false };
+    await withSession(CALL, planned, (session) => session.perform('checkFailed', { id, result }));
+  }
+
   async end(): Promise<void> {
     const { world, running } = this;
     if (!running) return;
@@ -77,7 +85,9 @@ export class PlayedChecks {
       // A waiting command would find out by itself, but only after some seconds.
       return utimesSync(join(world.root, STATE), 0, world.story.length);
     }
-    const readings = world.chance(0.5) ? running.first : this.read();
+    const early = running.keys.find((key) => running.first[KEYS.indexOf(key)]!.buggy.length > 0);
+    if (early && running.hasty && !running.early && world.chance(0.3)) return this.failEarly(early);
+    const readings = running.early || world.chance(0.5) ? running.first : this.read();
     if (world.goesWrong(0.1)) {
       const file = world.pick(world.paths);
       world.story.push(`a check overwrites ${file}`);
@@ -89,11 +99,11 @@ export class PlayedChecks {
     let hasFailed = false;
     const results = running.keys.map((key): CheckResult => {
       const { contents, buggy } = readings[KEYS.indexOf(key)]!;
-      const isCut = hasFailed && running.hasty && world.chance(0.5);
+      const isCut = hasFailed && key !== running.early && running.hasty && world.chance(0.5);
       const outcome = isCut ? 'cut' : buggy.length > 0 ? 'failed' : 'passed';
       hasFailed ||= outcome === 'failed';
       if (outcome === 'passed') this.cleared[KEYS.indexOf(key)]!.add(contents);
-      const files = outcome === 'failed' && world.chance(0.85) ? buggy : [];
+      const files = outcome === 'failed' && key !== running.early && world.chance(0.85) ? buggy : [];
       const named = Object.fromEntries(files.map((file) => [file, `${file}:1 is wrong`]));
       const output = Object.values(named).join('\n');
       return { key, outcome, seconds: key === LINT ? 2 : 60, log: 'check.log', output, named, found_no_tests: false };

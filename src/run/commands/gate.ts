@@ -6,6 +6,7 @@ import {
   isProse,
   keyOf,
   PASSED_TOO_EARLY,
+  resultsOf,
   setGate,
   settleChecks,
   startChecks,
@@ -68,6 +69,17 @@ export function onGate(turn: Turn, { pass, fail, reason, hasWaited }: GateComman
   return { status: 'passed', tested };
 }
 
+/** A failure that names no file of the run does not cut the other checks short, so a lane looks into it while they go on. */
+export function onCheckFailed(turn: Turn, { id, result }: { id: string; result: CheckResult }): void {
+  const { checking, round } = turn.state;
+  const names = resultsOf(turn).find(({ key }) => key === result.key);
+  if (checking?.id !== id || checking.sent || !round || !names || !mayTryAgain(turn)) return;
+  turn.apply(
+    { type: 'checks_started', checking: { ...checking, sent: result.key } },
+    { type: 'mends_sent', mends: mendsFor(turn, [{ ...result, label: names.label }]), isTry: true },
+  );
+}
+
 /** The process that ran the checks has ended. */
 export function onChecksEnded(turn: Turn, command: { id: string; results: CheckResult[] }): void {
   const { checking, checked: earlier } = turn.state;
@@ -80,14 +92,16 @@ export function onChecksEnded(turn: Turn, command: { id: string; results: CheckR
     again.length > 0 && result.outcome === 'passed' ? { ...result, outcome: 'failed', output } : result;
   const known = [...command.results.map(withoutPass), ...(earlier?.results ?? [])];
   const results = checksOf(turn).flatMap((check) => known.find(({ key }) => key === keyOf(check)) ?? []);
-  turn.apply({ type: 'checks_ended', checked: { to: momentOf(turn), results, outdated: false, ...changes }, made });
+  const outdated = checking.outdated === true;
+  turn.apply({ type: 'checks_ended', checked: { to: momentOf(turn), results, outdated, ...changes }, made });
   turn.log('checks', { results: command.results.map(({ outcome, seconds }) => ({ outcome, seconds })) });
 
   const failed = failedChecks(turn).map(({ number }) => `check ${number}`);
   if (failed.length > 0 && changesSinceChecks(turn)?.every(isProse)) {
     setGate(turn, `${some(failed)} failed`);
-    const mends = checking.hasty && mayTryAgain(turn) ? mendsFor(turn) : [];
-    if (mends.length > 0) turn.apply({ type: 'mends_sent', mends, isTry: true });
+    const unsent = failedChecks(turn).filter(({ key }) => key !== checking.sent);
+    const mends = checking.hasty && mayTryAgain(turn) ? mendsFor(turn, unsent) : [];
+    if (mends.length > 0) turn.apply({ type: 'mends_sent', mends, isTry: !checking.sent });
   }
   if (turn.state.round) superviseChecks(turn);
   else settleChecks(turn);
