@@ -87,7 +87,8 @@ export class Model {
     let text = yield* this.run('parent', lastCommand(prompt, 'prepare') + (workers ? ` --workers ${workers}` : ''));
     yield* this.answerAnyWorksheet(text);
     const launchLine = found(/^ *> (.*COMMAND)$/m.exec(prompt)?.[1], 'words for a subagent', prompt);
-    const launchesIn = (output: string) => commandsIn(output, 'brief').map((each) => launchLine.replace('COMMAND', each));
+    const launchesIn = (output: string) =>
+      commandsIn(output, 'brief').map((each) => launchLine.replace('COMMAND', each));
     let launched = 0;
     if (commandsIn(text, 'standby').length > 0) {
       const [lead, ...others] = launchesIn(text);

@@ -36,6 +36,13 @@ test.each([
   const second = { run: [process.execPath, '-e', "fs.writeFileSync('begun', '')"] };
   const jobs = [first, second].map((check, at) => ({ check, key: `${at}`, log: `${at}.log`, failedBefore: false }));
   const timeoutSeconds = outcome === 'passed' ? 60 : 0.5;
-  const conditions = { root, timeoutSeconds, files: [], hasty: false, onStray: vi.fn(), stopper: new AbortController() };
+  const conditions = {
+    root,
+    timeoutSeconds,
+    files: [],
+    hasty: false,
+    onStray: vi.fn(),
+    stopper: new AbortController(),
+  };
   expect((await execute(jobs, conditions))[0]!.outcome).toBe(outcome);
 });

@@ -28,7 +28,9 @@ interface Reading {
 
 /** Plays the checks' process: a quick linter that reads every file, and slow tests that read only code. */
 export class PlayedChecks {
-  running: { planned: Planned; id: string; keys: string[]; hasty: boolean; first: Reading[]; early?: string } | undefined;
+  running:
+    | { planned: Planned; id: string; keys: string[]; hasty: boolean; first: Reading[]; early?: string }
+    | undefined;
   /** Called when a command starts the checks or asks after them. */
   onNeeded = () => {};
   /** For each check, the contents on which it passed or was overruled. */
@@ -72,7 +74,15 @@ export class PlayedChecks {
   private async failEarly(key: string): Promise<void> {
     const { planned, id } = Object.assign(this.running!, { early: key });
     this.world.story.push('a check fails early');
-    const result: CheckResult = { key, outcome: 'failed', seconds: 2, log: 'check.log', output: '', named: {}, found_no_tests: false };
+    const result: CheckResult = {
+      key,
+      outcome: 'failed',
+      seconds: 2,
+      log: 'check.log',
+      output: '',
+      named: {},
+      found_no_tests: false,
+    };
     await withSession(CALL, planned, (session) => session.perform('checkFailed', { id, result }));
   }
 

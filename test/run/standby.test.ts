@@ -30,7 +30,7 @@ const lead = (project: Project, id: string, entries = '') => answer(project, pro
 
 test('the team is launched first, and gets its shares once one of it has agreed the interfaces', async () => {
   const project = feature();
-  const [first, second, ...others] = prepare(project, '--workers', '3') as [string, string];
+  const [first, second, ...others] = prepare(project, '--workers', '3') as [string, string, ...string[]];
   expect(others).toHaveLength(1);
   expect(project.run('brief', first).text).toMatch(/ignore files.*# Interfaces.*T024/s);
   expect(project.run('brief', second).text).toMatch(new RegExp(`plan\\.md.*standby ${second}\\n$`, 's'));
@@ -51,7 +51,7 @@ test('a plan with work for more has them launched, and one with work for fewer s
   const [narrow, wide] = [feature({}, (at) => separate(at % 2)), feature()];
   const two = prepare(narrow, '--workers', '3');
   expect(two).toHaveLength(2);
-  lead(narrow, two[0]!, 'T003: { writes: [src/a.ts], lines: 250 }');
+  lead(narrow, two[0]!, 'T003-T012: { writes: [src/a.ts], lines: 25 }');
   const more = idsIn(narrow.run('standby').text);
   expect(more).toHaveLength(1);
   expect(narrow.run('brief', more[0]!).text).toContain('WORK');
@@ -93,7 +93,7 @@ test('subagents give up if no plan comes', () => {
   while (answers.length < 10 && answers.at(-1) !== 'STOP') {
     const { text } = project.run(...args, '--wait', '0');
     answers.push(text.slice(0, 4));
-    args = /schedule (standby .*)/.exec(text)?.[1]!.split(' ') ?? [];
+    args = /schedule (standby .*)/.exec(text)?.[1]?.split(' ') ?? [];
   }
   expect(answers).toEqual([...Array(5).fill('WAIT'), 'STOP']);
 });
