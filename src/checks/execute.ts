@@ -8,11 +8,6 @@ import type { Check } from '../settings/schema.ts';
 import { builds, onlyReads, type Program, programsOf } from './command.ts';
 import { digestOf } from './output.ts';
 
-/**
- * Once a check has failed in the run's files, a mend will outdate all results, so the others get only this long to add their
- * failures. A failure that names none may be no work of the run's, and the user should then hear how the rest did.
- */
-const GRACE_MS = 10_000;
 const IS_WINDOWS = process.platform === 'win32';
 
 export interface Job {
@@ -31,26 +26,24 @@ export interface Conditions {
   files: string[];
   /** A first failure is worth more than a full account. */
   hasty: boolean;
-  /** In haste, told at once of a failure that names none of those files. */
-  onStray(result: CheckResult): Promise<unknown>;
+  onFailure(result: CheckResult): void;
   /** Ends all that is running. */
   stopper: AbortController;
 }
 
 /** Runs checks in their order, side by side where the earlier one allows it. In haste, what failed last time goes first. */
 export async function execute(jobs: Job[], conditions: Conditions): Promise<CheckResult[]> {
-  const { hasty, stopper } = conditions;
+  const { hasty } = conditions;
   const lastFailed = jobs.findLastIndex(({ failedBefore }) => failedBefore);
   const isEarly = ({ check, failedBefore }: Job, at: number) =>
     !hasty || failedBefore || onlyReads(check) || (builds(check) && at < lastFailed);
   const running: Promise<CheckResult>[] = [];
   let failsAgain = false;
   for (const job of [...jobs.filter(isEarly), ...jobs.filter((each, at) => !isEarly(each, at))]) {
-    const result = runCheck(job, conditions, failsAgain).then(async (ended) => {
-      if (!hasty || ended.outcome !== 'failed') return ended;
-      failsAgain ||= job.failedBefore;
-      if (Object.keys(ended.named).length > 0) setTimeout(() => stopper.abort(), GRACE_MS).unref();
-      else await conditions.onStray(ended);
+    const result = runCheck(job, conditions, failsAgain).then((ended) => {
+      if (ended.outcome !== 'failed') return ended;
+      failsAgain ||= hasty && job.failedBefore;
+      conditions.onFailure(ended);
       return ended;
     });
     running.push(result);

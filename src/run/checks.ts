@@ -15,7 +15,7 @@ export const PASSED_TOO_EARLY = 'It passed, but not on the files as they are now
 
 export const isProse = (path: string) => /\.(?:md|rst|adoc)$/i.test(path);
 export const keyOf = ({ run, in: folder }: Check) => sha256(JSON.stringify([run, folder])).slice(0, 16);
-const isOpenFailure = ({ outcome, overruled }: CheckResult) => outcome === 'failed' && overruled === undefined;
+export const isOpenFailure = ({ outcome, overruled }: CheckResult) => outcome === 'failed' && overruled === undefined;
 export const checkLabel = ({ run, in: folder }: Check) => `${[run].flat().join(' ')}${folder ? ` (in ${folder})` : ''}`;
 
 /** Each check as it is named, with its latest result if it has one. */
@@ -65,7 +65,15 @@ export function isVouchStale({ state: { gate, began }, tree }: Scene): boolean {
 export function startChecks(turn: Turn, hasty: boolean, others: string[] = [], vanished = 0): void {
   const keys = [...new Set([...others, ...dueChecks(turn)])];
   turn.snapshot('checks');
-  const checking = { id: `${turn.now}-${momentOf(turn)}`, from: momentOf(turn), keys, hasty, vanished };
+  const checking = {
+    id: `${turn.now}-${momentOf(turn)}`,
+    from: momentOf(turn),
+    keys,
+    hasty,
+    vanished,
+    sent: [],
+    outdated: false,
+  };
   turn.apply({ type: 'checks_started', checking });
 }
 

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { onAbort } from './commands/abort.ts';
 import { onClaim } from './commands/claim.ts';
 import { onCollect } from './commands/collect.ts';
-import { onCheckFailed, onChecksEnded, onChecksVanished, onGate } from './commands/gate.ts';
+import { onChecksEnded, onChecksFailed, onChecksVanished, onGate } from './commands/gate.ts';
 import { onMark } from './commands/mark.ts';
 import { onNext } from './commands/next.ts';
 import { onAbandon, onRelease } from './commands/release.ts';
@@ -19,7 +19,7 @@ const HANDLERS = {
   claim: onClaim,
   collect: onCollect,
   gate: onGate,
-  checkFailed: onCheckFailed,
+  checksFailed: onChecksFailed,
   checksEnded: onChecksEnded,
   checksVanished: onChecksVanished,
   mark: onMark,

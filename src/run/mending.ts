@@ -1,5 +1,14 @@
 import { groupBy } from '../collections.ts';
-import { changesSinceChecks, checksStanding, isProse, PASSED_TOO_EARLY, settleChecks, startChecks } from './checks.ts';
+import {
+  changesSinceChecks,
+  checksStanding,
+  isOpenFailure,
+  isProse,
+  PASSED_TOO_EARLY,
+  resultsOf,
+  settleChecks,
+  startChecks,
+} from './checks.ts';
 import { hasMenders, isPlanned, type PlannedScene, type Scene, timeOf } from './scene.ts';
 import { isProseTask } from './shares.ts';
 import { awaitsDecision, type CheckResult, hasLeft, isAtWork, type Lane, type Mend } from './state.ts';
@@ -29,11 +38,12 @@ export function ownersOf({ state, graph }: Scene): Map<string, string> {
 }
 
 /** A failure that names no file of the run goes to one lane. None can mend an unfinished run or an early pass. */
-export function mendsFor(scene: Scene, failures: (CheckResult & { label: string })[]): Mend[] {
+export function mendsFor(scene: Scene, results: CheckResult[]): Mend[] {
   const owners = ownersOf(scene);
   const since = timeOf(scene);
-  const failed = failures.filter(({ log, output }) => log && !output.startsWith(PASSED_TOO_EARLY));
-  const parts = failed.flatMap(({ label, named, output, log }) => {
+  const parts = results.filter(isOpenFailure).flatMap(({ key, named, output, log }) => {
+    const label = resultsOf(scene).find((check) => check.key === key)?.label;
+    if (!label || !log || output.startsWith(PASSED_TOO_EARLY)) return [];
     const head = `${label} failed. All of its output is in ${log}.`;
     const files = Object.keys(named).filter((file) => owners.has(file));
     const shares = [...groupBy(files, (file) => owners.get(file)!)];

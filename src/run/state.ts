@@ -162,14 +162,14 @@ const checking = v.object({
   id: v.string(),
   from: moment,
   keys: strings,
-  /** Lanes stand by to mend, so the other checks are cut short once one has failed. */
+  /** Failures go to the lanes, so a first one is worth more than a full account. */
   hasty: v.boolean(),
   /** How often such a process has vanished in a row. */
   vanished: v.number(),
-  /** The key of a check whose failure went to a lane while the others ran on. */
-  sent: v.optional(v.string()),
+  /** The keys of those whose failures have gone to the lanes. */
+  sent: v.optional(strings, []),
   /** A mend has changed something since they began. */
-  outdated: v.optional(v.boolean()),
+  outdated: v.optional(v.boolean(), false),
 });
 
 /** Something to put right: a failed check, or another lane's word that the interfaces have changed. */

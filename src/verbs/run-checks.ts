@@ -9,6 +9,10 @@ import { plannedOf, Session, withSession } from './session.ts';
 import type { Run } from './verb.ts';
 
 const PULSE_MS = 1000;
+/** A failure waits this long for others, since one slip often fails two checks, and a lane should hear of it once. */
+const GATHER_MS = 3000;
+/** Once the mends are in, the checks start afresh. But a first run finds the most, so the quick ones get to finish it. */
+const FIRST_RUN_MS = 25_000;
 
 /** The process that the loop starts for the checks. It holds the lock only to hand in their results. */
 export const runChecks: Run = async (call) => {
@@ -27,23 +31,30 @@ export const runChecks: Run = async (call) => {
   const stopper = new AbortController();
   process.on('exit', () => stopper.abort());
   const leave = () => process.exit(1);
-  // An abort, a new round or the project's removal makes these results unwanted.
+  const { id, hasty } = checking;
+  const cutFrom = Date.now() + (session.state.checked ? 0 : FIRST_RUN_MS);
   const pulse = setInterval(() => {
-    const now = loadState(feature).checking;
-    if (now?.id !== checking.id) leave();
-    if (now!.outdated) stopper.abort();
+    const { checking: now, mends } = loadState(feature);
+    // An abort, a new round or the project's removal makes these results unwanted.
+    if (now?.id !== id) leave();
+    if (now!.outdated && mends.length === 0 && Date.now() > cutFrom) stopper.abort();
     background.pulse(planned);
   }, PULSE_MS);
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const) process.on(signal, leave);
-  const [timeoutSeconds, files] = [settingsOf(planned).check_timeout, [...ownersOf(session).keys()]];
-  const { id, hasty } = checking;
-  const onStray = (result: CheckResult) =>
-    withSession(call, plannedOf(call), (now) => now.perform('checkFailed', { id, result }));
-  const results = await execute(jobs, { root: feature.root, timeoutSeconds, files, hasty, onStray, stopper });
   // The plan may have been made anew meanwhile.
-  await withSession(call, plannedOf(call), (now) => {
-    clearInterval(pulse);
-    now.perform('checksEnded', { id, results });
-  }).finally(() => clearInterval(pulse));
+  const handIn = (command: 'checksFailed' | 'checksEnded', results: CheckResult[]) =>
+    withSession(call, plannedOf(call), (now) => {
+      if (command === 'checksEnded') clearInterval(pulse);
+      now.perform(command, { id, results });
+    });
+  const failures: CheckResult[] = [];
+  const onFailure = (result: CheckResult) => {
+    // If they cannot be handed in now, they are at the end.
+    if (failures.push(result) === 1)
+      setTimeout(() => handIn('checksFailed', failures.splice(0)).catch(() => {}), GATHER_MS).unref();
+  };
+  const [timeoutSeconds, files] = [settingsOf(planned).check_timeout, [...ownersOf(session).keys()]];
+  const results = await execute(jobs, { root: feature.root, timeoutSeconds, files, hasty, onFailure, stopper });
+  await handIn('checksEnded', results).finally(() => clearInterval(pulse));
   return { lines: ['The checks have ended.'], json: { status: 'ended' } };
 };

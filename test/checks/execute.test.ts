@@ -5,26 +5,6 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { execute } from '../../src/checks/execute.ts';
 
 test.each([
-  ['error in src/a.ts', true],
-  ['the coverage provider is missing', false],
-])('after a failure that prints "%s", the other checks are cut short: %s', async (output, isCut) => {
-  const root = mkdtempSync(join(tmpdir(), 'checks-'));
-  vi.useFakeTimers({ toFake: ['setTimeout'] });
-  onTestFinished(() => {
-    vi.useRealTimers();
-    rmSync(root, { recursive: true });
-  });
-  const check = { run: [process.execPath, '-e', `console.log('${output}'); process.exitCode = 1`] };
-  const stopper = new AbortController();
-  const onStray = vi.fn(async () => {});
-  const conditions = { root, timeoutSeconds: 60, files: ['src/a.ts'], hasty: true, onStray, stopper };
-  const [result] = await execute([{ check, key: 'a', log: 'a.log', failedBefore: false }], conditions);
-  vi.runAllTimers();
-  expect([result!.outcome, stopper.signal.aborted]).toEqual(['failed', isCut]);
-  expect(onStray).toHaveBeenCalledTimes(isCut ? 0 : 1);
-});
-
-test.each([
   ['build', true, 'passed'],
   ['build', undefined, 'failed'],
   ['lint', undefined, 'passed'],
@@ -41,7 +21,7 @@ test.each([
     timeoutSeconds,
     files: [],
     hasty: false,
-    onStray: vi.fn(),
+    onFailure: vi.fn(),
     stopper: new AbortController(),
   };
   expect((await execute(jobs, conditions))[0]!.outcome).toBe(outcome);

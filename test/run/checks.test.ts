@@ -37,7 +37,7 @@ test('a failure goes to the lane that owns the file, which needs a grant for any
 });
 
 /** The first check needs something that git ignores, and names no file. The second goes on until it is let go. */
-async function withStrayFailure() {
+async function withEarlyFailure() {
   const run = new Team({
     [CONFIG]: 'checks: [node tool.cjs, node slow.cjs]\n',
     'tool.cjs': "process.exitCode = Number(!require('fs').existsSync('out/tool'))",
@@ -51,19 +51,17 @@ async function withStrayFailure() {
 }
 const stateOf = (run: Team) => JSON.parse(run.read(`${RUNS}/state.json`));
 
-test('a failure that names no file is mended while the other checks run, and they then start afresh', async () => {
-  const [run, a] = await withStrayFailure();
-  const { id } = stateOf(run).checking;
+test('a failure is mended while the other checks run, and they then run again', async () => {
+  const [run, a] = await withEarlyFailure();
   run.write('out/tool', '');
   await run.step(a, '--mended', '--touched', 'out');
-  await vi.waitFor(() => expect(stateOf(run).checking.id).not.toBe(id), 30_000);
   run.write('out/go', '');
   await run.settled();
   expect([(await run.end()).status, run.ticked()]).toEqual(['done', ['T001', 'T002']]);
 });
 
 test('if its lane finds nothing to mend, the other checks finish, and nobody is asked twice', async () => {
-  const [run, a] = await withStrayFailure();
+  const [run, a] = await withEarlyFailure();
   await run.step(a, '--mended', '--reason', 'it was broken before');
   run.write('out/go', '');
   await run.settled();

@@ -83,7 +83,7 @@ export class PlayedChecks {
       named: {},
       found_no_tests: false,
     };
-    await withSession(CALL, planned, (session) => session.perform('checkFailed', { id, result }));
+    await withSession(CALL, planned, (session) => session.perform('checksFailed', { id, results: [result] }));
   }
 
   async end(): Promise<void> {

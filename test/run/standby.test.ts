@@ -48,10 +48,10 @@ test('the team is launched first, and gets its shares once one of it has agreed 
 });
 
 test('a plan with work for more has them launched, and one with work for fewer sends the rest away', () => {
-  const [narrow, wide] = [feature({}, (at) => separate(at % 2)), feature()];
+  const [narrow, wide] = [feature({}, (at) => (at < 23 ? separate(at % 2) : 'src/data.json')), feature()];
   const two = prepare(narrow, '--workers', '3');
   expect(two).toHaveLength(2);
-  lead(narrow, two[0]!, 'T003-T012: { writes: [src/a.ts], lines: 25 }');
+  lead(narrow, two[0]!, 'T024: { lines: 400 }');
   const more = idsIn(narrow.run('standby').text);
   expect(more).toHaveLength(1);
   expect(narrow.run('brief', more[0]!).text).toContain('WORK');

@@ -6,7 +6,6 @@ import {
   isProse,
   keyOf,
   PASSED_TOO_EARLY,
-  resultsOf,
   setGate,
   settleChecks,
   startChecks,
@@ -69,14 +68,16 @@ export function onGate(turn: Turn, { pass, fail, reason, hasWaited }: GateComman
   return { status: 'passed', tested };
 }
 
-/** A failure that names no file of the run does not cut the other checks short, so a lane looks into it while they go on. */
-export function onCheckFailed(turn: Turn, { id, result }: { id: string; result: CheckResult }): void {
-  const { checking, round } = turn.state;
-  const names = resultsOf(turn).find(({ key }) => key === result.key);
-  if (checking?.id !== id || checking.sent || !round || !names || !mayTryAgain(turn)) return;
+/** Lanes mend what has failed while the other checks go on. All that one run of the checks sends is one try. */
+export function onChecksFailed(turn: Turn, { id, results }: { id: string; results: CheckResult[] }): void {
+  const { checking } = turn.state;
+  if (checking?.id !== id || !checking.hasty || (checking.sent.length === 0 && !mayTryAgain(turn))) return;
+  const unsent = results.filter(({ key }) => !checking.sent.includes(key));
+  const mends = mendsFor(turn, unsent);
+  if (mends.length === 0) return;
   turn.apply(
-    { type: 'checks_started', checking: { ...checking, sent: result.key } },
-    { type: 'mends_sent', mends: mendsFor(turn, [{ ...result, label: names.label }]), isTry: true },
+    { type: 'checks_started', checking: { ...checking, sent: [...checking.sent, ...unsent.map(({ key }) => key)] } },
+    { type: 'mends_sent', mends, isTry: checking.sent.length === 0 },
   );
 }
 
@@ -92,17 +93,14 @@ export function onChecksEnded(turn: Turn, command: { id: string; results: CheckR
     again.length > 0 && result.outcome === 'passed' ? { ...result, outcome: 'failed', output } : result;
   const known = [...command.results.map(withoutPass), ...(earlier?.results ?? [])];
   const results = checksOf(turn).flatMap((check) => known.find(({ key }) => key === keyOf(check)) ?? []);
-  const outdated = checking.outdated === true;
+  const { outdated } = checking;
+  // Where a lane's mend is what changed the code, the other failures are very likely still there.
+  if (checking.sent.length > 0 || changes.unsettled.every(isProse)) onChecksFailed(turn, { id: command.id, results });
   turn.apply({ type: 'checks_ended', checked: { to: momentOf(turn), results, outdated, ...changes }, made });
   turn.log('checks', { results: command.results.map(({ outcome, seconds }) => ({ outcome, seconds })) });
 
   const failed = failedChecks(turn).map(({ number }) => `check ${number}`);
-  if (failed.length > 0 && changesSinceChecks(turn)?.every(isProse)) {
-    setGate(turn, `${some(failed)} failed`);
-    const unsent = failedChecks(turn).filter(({ key }) => key !== checking.sent);
-    const mends = checking.hasty && mayTryAgain(turn) ? mendsFor(turn, unsent) : [];
-    if (mends.length > 0) turn.apply({ type: 'mends_sent', mends, isTry: !checking.sent });
-  }
+  if (failed.length > 0 && changesSinceChecks(turn)?.every(isProse)) setGate(turn, `${some(failed)} failed`);
   if (turn.state.round) superviseChecks(turn);
   else settleChecks(turn);
 }
