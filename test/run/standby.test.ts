@@ -17,7 +17,7 @@ function feature(files: Record<string, string> = {}, fileOf = separate): Project
   }).commit();
 }
 
-const idsIn = (text: string) => [...text.matchAll(/brief (lane-\S+)/g)].map((match) => match[1]!);
+const idsIn = (text: string) => [...text.matchAll(/brief .*(lane-\S+)/g)].map((match) => match[1]!);
 const prepare = (project: Project, ...flags: string[]) => idsIn(project.run('prepare', ...flags).text);
 
 /** Answers the worksheet, and runs the command that the first subagent's brief ends with. */
