@@ -2,6 +2,7 @@ import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { posix } from 'node:path';
 import { unescape as decoded } from 'node:querystring';
 import { stripVTControlCharacters } from 'node:util';
+import { holdsTests } from '../read/path-words.ts';
 import type { CheckResult } from '../run/state.ts';
 
 /** Finds the part of a check's output that matters. The output may be of any size, so it is read in pieces. */
@@ -16,6 +17,8 @@ const ALL_IS_WELL = [
   /^[>$] (?!\s*\d+ \|)|\s(?:PASSED|SKIPPED|XFAIL)(?: \(.*\))?\s*(?:\[.*)?$|\.\.\. (?:ok|ignored)$|\.py [.sx]+\s*(?:\[.*)?$/,
   /^\s*\S+[\s|]+[\d.]+[\s|]+[\d.]+[\s|]+\d[\d\s|.,%>-]*$/,
 ];
+/** A runner that says this of one file says something of each. */
+const LISTS_A_FILE = /^\W*?(?:[✓✔√]|PASS\s)|\.py(?: [.sx]+\s*(?:\[.*)?$|::.* PASSED)/;
 const NO_TESTS =
   /\bno tests? (?:files? )?(?:found|ran|were|to run|executed|is available)|\[no test files|^\W*tests 0$|\b(?:ran|running|collected) 0 (?:tests|items)|^\s*0 (?:passing|examples)|\btests run: 0\b/im;
 const SOME_TESTS = /\b[1-9]\d* (?:tests? )?pass|^ok\s(?!.*\[no tests)|^\W*pass [1-9]|\btests run: [1-9]/im;
@@ -80,7 +83,7 @@ export function digestOf(
   hasPassed: boolean,
   files: string[],
   place: Place,
-): Pick<CheckResult, 'output' | 'named' | 'found_no_tests'> {
+): Pick<CheckResult, 'output' | 'named' | 'found_no_tests' | 'ran'> {
   const log = openSync(path, 'r');
   const { size } = fstatSync(log);
   const buffer = Buffer.alloc(PIECE + LONGEST_LINE);
@@ -93,8 +96,11 @@ export function digestOf(
     const piece = plain(pieceAt(start));
     if (finder.mayName(piece)) collect(piece.split('\n'), finder.namedIn, named);
   }
+  const lines = size <= PIECE ? plain(pieceAt(0)).split('\n').map(clipped) : [];
+  const testsIn = (some: string[]) => [...new Set(some.flatMap(finder.namedIn))].filter(holdsTests);
+  const ran = testsIn(lines.filter((line) => LISTS_A_FILE.test(line))).length > 0 ? testsIn(lines) : undefined;
   closeSync(log);
-  if (hasPassed) return { output: '', named, found_no_tests: NO_TESTS.test(end) && !SOME_TESTS.test(end) };
+  if (hasPassed) return { output: '', named, ran, found_no_tests: NO_TESTS.test(end) && !SOME_TESTS.test(end) };
   const parts = [...new Set(Object.values(named))].map((part, _, all) =>
     part.slice(0, (MOST_SHOWN - TAIL) / all.length),
   );
@@ -102,7 +108,7 @@ export function digestOf(
     size <= 64_000 && end.length <= MOST_SHOWN
       ? end
       : [...parts, end.slice(parts.length > 0 ? -TAIL : -MOST_SHOWN)].join('\n…\n');
-  return { output, named, found_no_tests: false };
+  return { output, named, ran, found_no_tests: false };
 }
 
 /** Adds to each file's text the lines around those that name it. */

@@ -21,6 +21,9 @@ export const ROOT_FOLDERS = set(`
 export const NOT_FILES =
   /^(?:(?:node|next|nuxt|vue|react|express|three|d3|chart)\.js|(?:res|req|response|request|this|self|ctx|process)\.\w+|(?!go\.)[a-z]+\.(?:props|sum|mod|targets)|[ap]\.m|\.(?:d|g|test|spec|stories|min)\.\w+)$/i;
 
+/** By its name. Other files in a folder of tests are helpers and fixtures. */
+export const holdsTests = (path: string) =>
+  /(?:^|\/)test_[^/]+$|[._-](?:test|spec)s?\.\w+$/i.test(path) || /[a-z]Tests?\.\w+$/.test(path);
+
 export const isTestPath = (path: string) =>
-  /(?:^|\/)(?:tests?|__tests__|spec|e2e|[\w.]+\.tests?)\/|(?:^|\/)test_[^/]+$|[._-](?:test|spec)s?\.\w+$/i.test(path) ||
-  /[a-z]Tests?\.\w+$/.test(path);
+  /(?:^|\/)(?:tests?|__tests__|spec|e2e|[\w.]+\.tests?)\//i.test(path) || holdsTests(path);

@@ -6,6 +6,7 @@ import { takesAway } from './false-work.ts';
 import type { Scene } from './scene.ts';
 import type { RunState } from './state.ts';
 import { linesAdded } from './trace.ts';
+import { unrunTests } from './unrun-tests.ts';
 
 /** What a run that is done must still own up to. */
 
@@ -65,9 +66,11 @@ function indistinct(scene: Scene): string[] {
 export function lastWords(scene: Scene): string[] {
   const { remarks, check_output } = scene.state;
   const empty = resultsOf(scene).filter(({ result }) => result?.found_no_tests);
+  const unrun = unrunTests(scene);
   return [
     ...remarks,
     ...empty.map(({ number }) => `Check ${number} passed, but found no tests.`),
+    ...(unrun.length > 0 ? [`The checks list the tests that they ran, but not these: ${some(unrun, 30)}`] : []),
     ...subtractions(scene),
     ...(check_output.length > 0 ? [`Made while the checks ran, and not ignored by git: ${some(check_output, 6)}`] : []),
     ...remarksOnTasks(scene.state),

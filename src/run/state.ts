@@ -141,6 +141,8 @@ const checkResult = v.object({
   output: v.string(),
   named: byName(v.string()),
   found_no_tests: v.boolean(),
+  /** The run's test files that it names, if it is a runner that lists them. */
+  ran: v.optional(strings),
   /** Why the user lets this failure stand. */
   overruled: v.optional(v.string()),
 });

@@ -14,7 +14,7 @@ const STATUSES: Partial<Record<Lane['status'], string>> = { working: 'work', men
 /** The answer to a lane that was released, collected or never launched. */
 export const dismissed = (id: string): Outcome => ({
   lines: [
-    `STOP: ${id} is in no running round. What it reported earlier stands, but this call recorded nothing. Change nothing more, and end now.`,
+    `STOP: ${id} is in no running round. What it reported earlier stands, but this call recorded nothing. Change nothing more, and end now, with one line.`,
   ],
   json: { status: 'stop', tasks: [], ticked: [] },
 });

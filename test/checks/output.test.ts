@@ -85,6 +85,21 @@ test('a failure in the middle of long output is shown, with the end', () => {
   expect(output.length).toBeLessThan(6100);
 });
 
+test.each([
+  [
+    'vitest',
+    ' ✓ test/a.test.ts (2 tests) 3ms\n ↓ test/b.test.ts (1 test | 1 skipped)',
+    ['test/a.test.ts', 'test/b.test.ts'],
+  ],
+  ['jest', 'PASS test/a.test.ts\nTests: 2 passed', ['test/a.test.ts']],
+  ['pytest', 'tests/test_a.py ..s   [100%]', ['tests/test_a.py']],
+  ['pytest -v', 'tests/test_b.py::test_one PASSED [100%]', ['tests/test_b.py']],
+  ['a reporter of dots', 'stdout | test/a.test.ts > logs\n····\nTests 4 passed', undefined],
+  ['a linter', 'test/a.test.ts:1 warning\n✔ src/a.ts', undefined],
+])('the test files that %s has run', (_, output, ran) => {
+  expect(digest(output, { hasPassed: true }).ran).toEqual(ran);
+});
+
 test('passwords from the environment and in addresses are not shown', () => {
   vi.stubEnv('DB_PASSWORD', 'hunter2!');
   const shown = digest('src/a.ts:1 login hunter2! failed at postgres://me:sw0rd@db/app');

@@ -69,6 +69,34 @@ test('if its lane finds nothing to mend, the other checks finish, and nobody is 
   expect([(await run.end()).status, run.ticked()]).toEqual(['blocked', []]);
 });
 
+test.each([true, false])(
+  'tests that the runner never finds go back to their author, once; mended: %s',
+  async (mends) => {
+    const files = ['tests/a.test.ts', 'test/b.test.ts'];
+    const run = new Team(
+      {
+        folders: 'tests',
+        'check.cjs': `const fs = require('fs');
+        for (const folder of fs.readFileSync('folders', 'utf8').split(' '))
+          for (const name of fs.readdirSync(folder)) console.log(' ✓ ' + folder + '/' + name + ' (1 test) 2ms');`,
+      },
+      { T001: { text: `Write ${files[0]}` }, T002: { text: `Write ${files[1]} and test/helpers.ts` } },
+    );
+    const [a, b] = await run.begin();
+    for (const file of [...files, 'test/helpers.ts']) run.write(file, `// ${file}\n`);
+    await run.step(a, '--done', 'T001', '--touched', files[0]!);
+    await run.step(b, '--done', 'T002', '--touched', 'test');
+    await run.settled();
+    expect([(await run.step(a)).status, run.ticked()]).toEqual(['wait', []]);
+    expect((await run.step(b)).text).toContain('but not these: test/b.test.ts\n');
+    if (mends) run.write('folders', 'tests test');
+    await run.step(b, '--mended', ...(mends ? ['--touched', 'folders'] : []));
+    await run.settled();
+    const { status, text } = await run.end();
+    expect([status, text.includes('but not these: test/b.test.ts')]).toEqual(['done', !mends]);
+  },
+);
+
 test('a lane that is gone is replaced, and nothing is written twice', async () => {
   const run = new Team();
   await run.written('BUG\n');

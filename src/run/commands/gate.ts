@@ -17,6 +17,7 @@ import { checksOf, isPlanned, momentOf } from '../scene.ts';
 import { type CheckResult, openLanes } from '../state.ts';
 import { isShown } from '../tree.ts';
 import type { Turn } from '../turn.ts';
+import { mendsForUnrun } from '../unrun-tests.ts';
 import { upcoming } from '../upcoming.ts';
 
 /** The gate is whether the work so far may be built on. The checks decide that, and an agent's word only where there are none. */
@@ -101,6 +102,9 @@ export function onChecksEnded(turn: Turn, command: { id: string; results: CheckR
 
   const failed = failedChecks(turn).map(({ number }) => `check ${number}`);
   if (failed.length > 0 && changesSinceChecks(turn)?.every(isProse)) setGate(turn, `${some(failed)} failed`);
+  // Their authors are asked once, and after that the last words tell the user.
+  if (turn.state.round && checking.hasty && !earlier?.results.some(({ ran }) => ran))
+    turn.apply({ type: 'mends_sent', mends: mendsForUnrun(turn), isTry: false });
   if (turn.state.round) superviseChecks(turn);
   else settleChecks(turn);
 }
