@@ -24,6 +24,8 @@ export interface Planned {
   schedule: Schedule | undefined;
 }
 
+export type WithPlan = Planned & { schedule: Schedule };
+
 /** `path` may name schedule.json, tasks.md or their folder. */
 export function findPlanned(path: string | undefined, name: string | undefined): Planned {
   const planPath =

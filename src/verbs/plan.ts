@@ -16,7 +16,8 @@ import type { Schedule } from '../plan/schedule.ts';
 import { summaryOf } from '../render/summary.ts';
 import { some, someLines } from '../wording.ts';
 import { planFlags } from './plan-flags.ts';
-import { pageViewOf, runContext } from './run-view.ts';
+import { runContext } from './run-view.ts';
+import { Session } from './session.ts';
 import type { Call, Outcome, Run } from './verb.ts';
 
 export const plan: Run = async (call) => {
@@ -107,22 +108,10 @@ async function solveAndWrite(
     ...warning,
     ...(warning.file && { file: basename(warning.file) }),
   }));
-  const stored = { ...schedule, warnings };
-  const written = await writeOutputs({
-    root: feature.root,
-    folder,
-    schedule: stored,
-    // Only the page needs this, and it reads tasks.md again.
-    get view() {
-      return pageViewOf(call, { feature, planPath: planPathOf(folder), schedule: stored });
-    },
-    json: true,
-    images: call.switches.has('images'),
-    html: call.switches.has('html'),
-  });
-
+  const planned = { feature, planPath: planPathOf(folder), schedule: { ...schedule, warnings } };
+  const written = await writeOutputs(planned, ['json', ...call.switches], () => new Session(call, planned).pageView());
   const verbose = call.switches.has('verbose');
-  const target = folder === feature.folder ? (call.path ?? call.values.feature) : shown(planPathOf(folder));
+  const target = folder === feature.folder ? (call.path ?? call.values.feature) : shown(planned.planPath);
   const elsewhere = target ? ` ${target}` : '';
   const running = new Set(run.inFlight.flatMap((lane) => lane.tasks));
   // A run that is under way takes up the new plan by itself.
@@ -139,7 +128,7 @@ async function solveAndWrite(
     next ? `Next: ${next}` : running.size > 0 && 'The run that is under way goes on with this plan.',
   ];
   const json = {
-    ...packed(stored),
+    ...packed(planned.schedule),
     warnings: [...warnings, ...written.warnings],
     outputs: written.files,
     next: next ?? null,

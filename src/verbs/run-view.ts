@@ -1,10 +1,4 @@
-import type { Planned } from '../host/plan-files.ts';
-import type { RunView } from '../plan/run-view.ts';
 import { inHand, outstanding, type RunState } from '../run/state.ts';
-import { Session } from './session.ts';
-import type { Call } from './verb.ts';
-
-export const pageViewOf = (call: Call, planned: Planned): RunView => new Session(call, planned).pageView();
 
 /** What a new plan must know of the run so far. */
 export function runContext(state: RunState, rescoped: boolean) {

@@ -7,12 +7,11 @@ import { readIfThere, shown, statOf, writeText } from '../host/files.ts';
 import { isInRepository } from '../host/git.ts';
 import { withLock } from '../host/lock.ts';
 import { refreshPage } from '../host/outputs.ts';
-import { findPlanned, type Planned } from '../host/plan-files.ts';
+import { findPlanned, type Planned, type WithPlan } from '../host/plan-files.ts';
 import { type Feature, statePathOf } from '../host/project.ts';
 import { logEvent, saveState, storedState } from '../host/run-store.ts';
 import { loadTasks } from '../host/task-files.ts';
 import type { RunView } from '../plan/run-view.ts';
-import type { Schedule } from '../plan/schedule.ts';
 import { checkSchedule } from '../plan/schedule-check.ts';
 import type { Task, TaskList } from '../read/task-list.ts';
 import { setTicks } from '../read/ticks.ts';
@@ -197,7 +196,7 @@ export async function untilAnswered(
 }
 
 /** A plan that can be followed: it is there, and no edit by hand has made it unsafe. */
-export function requirePlan(call: Call): Planned & { schedule: Schedule } {
+export function requirePlan(call: Call): WithPlan {
   const { schedule, ...rest } = plannedOf(call);
   const refusal = (code: string, message: string, fix: string) =>
     new Refusal({ code, file: shown(rest.planPath), message, fix });
