@@ -1,17 +1,16 @@
 import { join } from 'node:path';
-import { parseReview } from '../review/review.ts';
 import type { Check } from '../settings/schema.ts';
-import { readIfThere, shown, statOf } from './files.ts';
+import { statOf } from './files.ts';
 import type { Feature } from './project.ts';
 import { loadSettings } from './settings-files.ts';
-
+import { storedReview } from './task-files.ts';
 /**
  * The project's checks, each once: `test_command`, the setting, the review's, and the walk-through.
  * A command can hold a password, so checks are read afresh and never copied into a plan. `flags` are the plan's.
  */
 export function loadChecks(feature: Feature, flags: Record<string, string> = {}): Check[] {
   const { test_command: tests, checks, ordering, checkpoints } = loadSettings(feature, flags).settings;
-  const review = parseReview(readIfThere(feature.review) ?? '', shown(feature.review));
+  const review = storedReview(feature);
   const { walkthrough } = review;
   // Only a plan with interfaces has anybody write the walk-through, and with checkpoints only in the last round.
   const walks =

@@ -2,7 +2,7 @@ import { existsSync, readlinkSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { readTaskList, type TaskList } from '../read/task-list.ts';
 import type { Repository } from '../repository.ts';
-import { noReview, type Review, readReview } from '../review/review.ts';
+import { parseReview, readReview } from '../review/review.ts';
 import { isLink, readIfThere, readText, shown, slashed, statOf } from './files.ts';
 import { git, nulSeparated } from './git.ts';
 import { agentCommand, type Feature, statePathOf } from './project.ts';
@@ -41,9 +41,8 @@ export function repositoryAt(root: string): Repository {
   };
 }
 
-export function loadReview(feature: Feature, list: TaskList, peopleOnly = false): Review {
-  const text = readIfThere(feature.review);
-  return text === undefined
-    ? noReview(shown(feature.review))
-    : readReview(text, shown(feature.review), list, peopleOnly);
-}
+/** A missing review reads as an empty one. */
+export const loadReview = ({ review }: Feature, list: TaskList, peopleOnly = false) =>
+  readReview(readIfThere(review) ?? '', shown(review), list, peopleOnly);
+
+export const storedReview = ({ review }: Feature) => parseReview(readIfThere(review) ?? '', shown(review));

@@ -76,6 +76,7 @@ export function accept(call: Call, feature: Feature, list: TaskList, answerPath:
   const own = [...entries.keys()]
     .filter((task) => merged.entries.get(task)?.stamped === false)
     .map((task) => list.tasks[task]!.id);
+  const stored = entries.size - own.length;
   const kept = agreed ? [] : keptBySafeguards(buildGraph(list, merged, 'cautious'), stated, [...entries.keys()]);
   const unplaced = agreed ? [] : withoutFiles(stated, [...entries.keys()]);
   const overruled = stated.warnings.filter(({ code }) => code === 'prose-overruled').map(({ message }) => message);
@@ -83,7 +84,7 @@ export function accept(call: Call, feature: Feature, list: TaskList, answerPath:
   const next = call.command('plan', ...ordering);
   return {
     lines: [
-      `Stored the review of ${count(entries.size - own.length, 'task')} in ${file}.`,
+      `Stored the review of ${count(stored, 'task')} in ${file}.`,
       own.length > 0 && `Left as a person wrote them: ${some(own)}.`,
       ...someLines(overruled, 5),
       kept.length > 0 &&
@@ -96,14 +97,6 @@ export function accept(call: Call, feature: Feature, list: TaskList, answerPath:
         `No file is known for ${some(unplaced, 200)}, so another subagent could write the same one. Add \`writes\` to the answer and accept it again before you plan.`,
       `Next: plan, with the flags that your instructions give, or else: ${call.command(statOf(planPathOf(feature.folder)) ? 'replan' : 'plan', '--agent-defaults', ...ordering)}`,
     ],
-    json: {
-      status: 'accepted',
-      stored: entries.size - own.length,
-      path: file,
-      safeguards: kept,
-      overruled,
-      without_files: unplaced,
-      next,
-    },
+    json: { status: 'accepted', stored, path: file, safeguards: kept, overruled, without_files: unplaced, next },
   };
 }
