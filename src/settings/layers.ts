@@ -1,16 +1,6 @@
 import { type Diagnostic, didYouMean, Refusal } from '../diagnostic.ts';
 import { checked, checkedYaml, parseYaml } from '../yaml-file.ts';
-import {
-  COMPLEXITIES,
-  DEFAULTS,
-  HANDOVER_CAP,
-  INTERFACE_WORKERS,
-  type Layer,
-  layerSchema,
-  SCALAR_KEYS,
-  SUBAGENT_LIMITS,
-  UNUSED,
-} from './schema.ts';
+import { COMPLEXITIES, DEFAULTS, HANDOVER_CAP, type Layer, layerSchema, SCALAR_KEYS, UNUSED } from './schema.ts';
 
 export interface Source {
   /** A file, a variable or a flag. */
@@ -44,6 +34,13 @@ export function fromEnvironment(environment: Record<string, string | undefined>)
       throw new Refusal({ code: 'bad-value', message: `The variable ${name} is not a setting.`, fix });
     });
 }
+
+/** With interfaces, more lanes pay. Some coding agents run fewer at once: Copilot does so on its free plan. */
+const INTERFACE_WORKERS = 6;
+const SUBAGENT_LIMITS = new Map([
+  ['codex', 3],
+  ['copilot', 2],
+]);
 
 /** Lays the sources over the defaults; the last one wins. `agent` is the project's coding agent. */
 export function combine(sources: Source[], agent = '') {

@@ -17,13 +17,6 @@ export const HANDOVER_CAP = 40;
  */
 export const AGENT_DEFAULTS = { handovers: true, handover_cost: 60, max_tasks_per_worker: 80 };
 
-/** With interfaces, more lanes pay. Some coding agents run fewer at once: Copilot does so on its free plan. */
-export const INTERFACE_WORKERS = 6;
-export const SUBAGENT_LIMITS = new Map([
-  ['codex', 3],
-  ['copilot', 2],
-]);
-
 const oneOf = <const Options extends string[]>(...options: Options) =>
   v.pipe(text, v.toLowerCase(), v.picklist(options, `must be one of ${options.join(', ')}`));
 
