@@ -13,7 +13,7 @@ export function orderHash({ tasks, declarations }: TaskList): string {
 
 /** The settings that shape a plan, by name. Long values are hashed. */
 export function shapingOf(settings: Settings): Record<string, string> {
-  const { solver, agents, handovers } = settings;
+  const { solver, agents, handovers, skill_rules, default_skill } = settings;
   const portfolio = agents.length > 0;
   const shaping = {
     workers: portfolio ? undefined : settings.workers,
@@ -26,9 +26,7 @@ export function shapingOf(settings: Settings): Record<string, string> {
     token_unit: settings.token_unit,
     token_estimates: settings.token_estimates,
     complexity_verbs: settings.complexity_verbs,
-    agents: portfolio ? agents : undefined,
-    skill_rules: portfolio ? settings.skill_rules : undefined,
-    default_skill: portfolio ? settings.default_skill : undefined,
+    ...(portfolio && { agents, skill_rules, default_skill }),
     'solver.objective': solver.objective,
     'solver.makespan_weight': solver.objective === 'weighted' ? solver.makespan_weight : undefined,
     'solver.cost_weight': solver.objective === 'cost_aware' ? solver.cost_weight : undefined,

@@ -1,6 +1,5 @@
 import { type Diagnostic, EXIT, Refusal } from '../diagnostic.ts';
 import { Bits } from '../order/bits.ts';
-import type { AgentSettings } from '../settings/schema.ts';
 import { inSteps } from './lane-steps.ts';
 import { type PlacedLane, type Terms, tasksOf } from './lanes.ts';
 import { workerNamed } from './team.ts';
@@ -22,7 +21,7 @@ export interface Flight {
   warnings: Diagnostic[];
 }
 
-export function flightOf({ inFlight = [], handingOver }: InFlight, context: Terms & { team: AgentSettings[] }): Flight {
+export function flightOf({ inFlight = [], handingOver }: InFlight, context: Terms): Flight {
   const { graph, team, settings } = context;
   const { tasks, order } = graph;
   const pending = new Map(tasks.flatMap(({ id, done }, at) => (done ? [] : [[id, at] as const])));

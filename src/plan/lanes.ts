@@ -12,11 +12,12 @@ export interface PlacedLane {
   steps?: Step[];
 }
 
-/** What the order and the times of a lane's tasks follow from. */
+/** What the lanes, and the order and the times of their tasks, follow from. */
 export interface Terms {
   graph: Graph;
   estimates: Estimate[];
   settings: Settings;
+  team: AgentSettings[];
 }
 
 export const tasksOf = (lanes: { tasks: number[] }[]) => lanes.flatMap((lane) => lane.tasks);

@@ -44,7 +44,7 @@ export async function makePlan(request: PlanRequest): Promise<{ schedule: Schedu
   const inputs = { ...request, named };
   const workload = workloadOf(inputs);
   const { graph, team, open, flight } = workload;
-  requireTakers(workload, list.file);
+  requireTakers(workload, open, list.file);
 
   const limit = settings.solver.time_limit;
   const solver: Solver = (problem, share) => solve(problem, { timeLimit: limit && limit * share });

@@ -1,20 +1,14 @@
-import { durationOf, type PlacedLane } from './lanes.ts';
+import { durationOf, type PlacedLane, type Terms } from './lanes.ts';
 import type { PlannedTask, Round, Schedule } from './schedule.ts';
 import { storiesOf } from './stories.ts';
 import { timeline } from './timeline.ts';
-import type { Workload } from './workload.ts';
 
 /** The rounds as the plan stores them. */
-export function roundsOf(
-  workload: Workload,
-  placed: PlacedLane[][],
-  tasks: PlannedTask[],
-  firstRound: number,
-): Round[] {
+export function roundsOf(terms: Terms, placed: PlacedLane[][], tasks: PlannedTask[], firstRound: number): Round[] {
   const idsOf = (some: number[]) => some.map((task) => tasks[task]!.id);
   return placed.map((lanes, at) => ({
     round: firstRound + at,
-    duration: durationOf(workload, lanes),
+    duration: durationOf(terms, lanes),
     lanes: lanes.map((lane) => {
       const unawaited = new Set(idsOf(lanes.flatMap((other) => (other === lane ? [] : other.tasks))));
       const seen = new Set<string[]>();
@@ -33,7 +27,7 @@ export function roundsOf(
 }
 
 /** The stories that the plan finishes, soonest first. */
-export function storyEnds({ graph }: Workload, plan: Pick<Schedule, 'tasks' | 'rounds' | 'stats'>) {
+export function storyEnds({ graph }: Terms, plan: Pick<Schedule, 'tasks' | 'rounds' | 'stats'>) {
   const slots = new Map(timeline(plan).map((slot) => [slot.task.id, slot]));
   return [...storiesOf(graph.tasks)]
     .flatMap(([id, own]) => {

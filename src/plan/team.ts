@@ -37,10 +37,7 @@ export const canDo = (agent: AgentSettings, { skill, tokens }: Estimate) =>
   hasSkill(agent, skill) && tokens <= budgetOf(agent);
 
 /** Refuses with exit code 1 if some task fits no agent. Caps alone never do that: they only add launches. */
-export function requireTakers(
-  { graph, estimates, team, open }: Terms & { team: AgentSettings[]; open: number[] },
-  file: string,
-): void {
+export function requireTakers({ graph, estimates, team }: Terms, open: number[], file: string): void {
   const problems = open.flatMap((task): Diagnostic[] => {
     const { id, line } = graph.tasks[task]!;
     const { skill, tokens } = estimates[task]!;

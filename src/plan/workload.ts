@@ -1,13 +1,14 @@
 import { perList } from '../collections.ts';
 import { Bits } from '../order/bits.ts';
-import { buildGraph, type Graph } from '../order/graph.ts';
+import { buildGraph } from '../order/graph.ts';
 import type { TaskList } from '../read/task-list.ts';
 import type { Review } from '../review/review.ts';
-import type { AgentSettings, Settings } from '../settings/schema.ts';
+import type { Settings } from '../settings/schema.ts';
 import type { Problem } from '../solve/problem.ts';
 import { type Estimate, estimator } from './effort.ts';
 import { type Flight, flightOf, type InFlight } from './in-flight.ts';
 import { timeOf } from './lanes.ts';
+import type { Terms } from './lanes.ts';
 import { withNeeds } from './scope.ts';
 import { ranksOf } from './stories.ts';
 import { canDo, capsOf, teamOf } from './team.ts';
@@ -22,11 +23,7 @@ export interface Inputs extends InFlight {
 }
 
 /** The graph and what is left to place. Tasks are positions in the task list. */
-export interface Workload {
-  settings: Settings;
-  graph: Graph;
-  estimates: Estimate[];
-  team: AgentSettings[];
+export interface Workload extends Terms {
   flight: Flight;
   /** The pending tasks of the scope that are not in flight, each after all that it needs. */
   open: number[];
