@@ -24,12 +24,6 @@ export function tasksById({ tasks }: Pick<Schedule, 'tasks'>): Map<string, Plann
 export const predecessorsOf = ({ waits_for: waits }: PlannedTask): string[] =>
   waits.length === 1 ? waits[0]!.tasks : [...new Set(waits.flatMap((wait) => wait.tasks))];
 
-/** The pending tasks that `--only` leaves out. */
-export function laterTasks({ tasks, scope }: Schedule): PlannedTask[] {
-  const planned = new Set(scope?.tasks);
-  return scope ? tasks.filter(({ id, done }) => !done && !planned.has(id)) : [];
-}
-
 /** Every planned task in the order of starting, so each comes after all that it waits for. A round's overhead comes first. */
 export function timeline(schedule: Pick<Schedule, 'tasks' | 'rounds' | 'stats'>): Slot[] {
   const tasks = tasksById(schedule);
@@ -65,21 +59,17 @@ function slotsOf({ round, lanes }: Round, launch: number, tasks: Map<string, Pla
   return [...slots.values()];
 }
 
-/** Slots by round, and in a round by lane. */
-export function byLane(slots: Slot[]): Map<number, Slot[][]> {
-  const lanesOf = (own: Slot[]) =>
-    [...groupBy(own, (slot) => slot.lane).values()].sort(([a], [b]) => a!.lane - b!.lane);
-  return new Map([...groupBy(slots, (slot) => slot.round)].map(([round, own]) => [round, lanesOf(own)]));
+/** The slots of each lane, round by round. */
+export function byLane(slots: Slot[]): Slot[][] {
+  const rounds = [...groupBy(slots, (slot) => slot.round).values()];
+  return rounds.flatMap((own) => [...groupBy(own, (slot) => slot.lane).values()].sort(([a], [b]) => a!.lane - b!.lane));
 }
 
 /** Whom a task waits for, as in "T004, T006 (worker-1); T009 (worker-3)". */
 export function handoverWords({ handovers }: Slot): string {
-  return [...byLane(handovers).values()]
-    .flat()
-    .map((lane) => {
-      const ids = lane.map(({ task }) => task.id);
-      return `${some(ids, 3)} (${lane[0]!.agent})`;
-    })
+  const idsIn = (lane: Slot[]) => lane.map(({ task }) => task.id);
+  return byLane(handovers)
+    .map((lane) => `${some(idsIn(lane), 3)} (${lane[0]!.agent})`)
     .join('; ');
 }
 

@@ -18,12 +18,7 @@ export function renderMarkdown(schedule: Schedule, { template = defaultTemplate,
   const linksTo = (name: string) =>
     images.flatMap((file) => (file.startsWith(`${name}.`) ? `[${file}](${file})` : [])).join(' · ');
   const partsOf = (parts: typeof dag) =>
-    parts.map(({ name, title, source }) => ({
-      title: text(title),
-      source,
-      split: parts.length > 1,
-      links: linksTo(name),
-    }));
+    parts.map((part) => ({ ...part, title: text(part.title), split: parts.length > 1, links: linksTo(part.name) }));
   const cut = `The diagrams show the first ${MOST_DRAWN} of ${slots.length} tasks to run. \`--html\` draws them all.`;
   const { view } = planView(schedule, slots, { text, prose, code });
   const drawn = { gantt: partsOf(gantt), dag: partsOf(dag), diagram_note: slots.length > MOST_DRAWN ? cut : '' };

@@ -1,8 +1,9 @@
+import { groupBy } from '../collections.ts';
 import type { PlannedTask, Schedule } from '../plan/schedule.ts';
-import { byLane, handoverWords, hasHandovers, laterTasks, type Slot, tasksById } from '../plan/timeline.ts';
+import { byLane, handoverWords, hasHandovers, type Slot, tasksById } from '../plan/timeline.ts';
 import { sum } from '../solve/numbers.ts';
 import { count, some } from '../wording.ts';
-import { chainSize, cost, duration, estimateNote, figures } from './figures.ts';
+import { chainSize, cost, duration, estimateNote, figures, plannedOf } from './figures.ts';
 
 /** How a format takes in users' words: as they are, with their code spans, or as code. */
 type Markup = Record<'text' | 'prose' | 'code', (text: string) => string>;
@@ -12,9 +13,11 @@ export function planView(schedule: Schedule, slots: Slot[], { text, prose, code 
   const { rounds, critical_path: chain } = schedule;
   const byId = tasksById(schedule);
   const critical = new Set(chain);
-  const lanesOf = byLane(slots);
-  const later = laterTasks(schedule);
-  const manual = schedule.tasks.filter((task) => task.manual && !task.done && !later.includes(task));
+  const lanesOf = groupBy(byLane(slots), (lane) => lane[0]!.round);
+  const planned = new Set(plannedOf(schedule));
+  const pending = schedule.tasks.filter((task) => !task.done);
+  const later = pending.filter((task) => !planned.has(task));
+  const manual = pending.filter((task) => task.manual && planned.has(task));
   const filesOf = (tasks: PlannedTask[]) => [...new Set(tasks.flatMap((task) => task.file_paths))].map(code).join(', ');
   const taskView = (task: PlannedTask, index = 0) => ({
     id: text(task.id),
