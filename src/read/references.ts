@@ -14,13 +14,11 @@ const rank = (id: string) => spelling(id).replace(/\d+/g, (digits) => digits.pad
 
 /** Turns the ids that a text names into positions in the task list. */
 export class IdIndex {
-  readonly ids: readonly string[];
   private readonly exact: Map<string, number>;
   private readonly loose: Map<string, number>;
   private readonly ranks: string[];
 
-  constructor(ids: readonly string[]) {
-    this.ids = ids;
+  constructor(readonly ids: readonly string[]) {
     this.exact = new Map(ids.map((id, index) => [id, index]));
     this.loose = new Map(ids.map((id, index) => [spelling(id), index]));
     this.ranks = ids.map(rank);

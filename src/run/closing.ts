@@ -103,7 +103,7 @@ export function unansweredCuts({ state: { began, edits, receipts }, tree }: Scen
   const paths = tree.changedSince(moment).filter((path) => {
     const [was, now] = [tree.at(path, moment), tree.now(path)];
     if (was === null || now === null || marked.includes(path)) return false;
-    const cutBy = ({ before, after }: Edit) => linesAdded(tree, { before: after, after: before }) ?? [];
+    const cutBy = ({ before, after }: Edit) => linesAdded(tree, { before: after, after: before });
     const gone = cutBy({ before: was, after: now });
     if (gone.length === 0) return false;
     const answered = new Set(edits.filter((edit) => edit.path === path).flatMap(cutBy));

@@ -4,7 +4,7 @@ import { count, some } from '../wording.ts';
 import { checksStanding, resultsOf } from './checks.ts';
 import { takesAway } from './false-work.ts';
 import type { Scene } from './scene.ts';
-import type { RunState } from './state.ts';
+import type { RunState, Version } from './state.ts';
 import { linesAdded } from './trace.ts';
 import { unrunTests } from './unrun-tests.ts';
 
@@ -25,24 +25,15 @@ export function remarksOnTasks({ receipts }: RunState): string[] {
 /** Tests that were switched off or taken out, and files that went although no task asked for that. */
 function subtractions({ state: { began }, tree, live }: Scene): string[] {
   if (!tree || !began) return [];
-  const [deleted, skipped, fewer] = [[] as string[], [] as string[], [] as string[]];
-  for (const path of tree.changedSince(began.moment)) {
-    const [before, after] = [tree.at(path, began.moment), tree.now(path)];
-    const growth = (pattern: RegExp) => {
-      const [old, now] = [before, after].map((version) => (version && tree.text(version)?.match(pattern)?.length) || 0);
-      return now! - old!;
-    };
-    if (after === null) {
-      if (![...live.values()].some(({ description }) => takesAway(description, path))) deleted.push(path);
-    } else if (isTestPath(path) && tree.visible.has(path)) {
-      if (growth(SKIP) > 0) skipped.push(path);
-      else if (growth(TEST) < 0) fewer.push(path);
-    }
-  }
+  const changed = tree.changedSince(began.moment);
+  const tests = changed.filter((path) => tree.now(path) !== null && isTestPath(path) && tree.visible.has(path));
+  const hits = (version: Version, pattern: RegExp) => (version && tree.text(version)?.match(pattern)?.length) || 0;
+  const growth = (path: string, of: RegExp) => hits(tree.now(path), of) - hits(tree.at(path, began.moment), of);
+  const isAskedFor = (path: string) => [...live.values()].some(({ description }) => takesAway(description, path));
   const told = {
-    'Tests were switched off in': skipped,
-    'Tests were taken out of': fewer,
-    'Deleted, though no task says so': deleted,
+    'Tests were switched off in': tests.filter((path) => growth(path, SKIP) > 0),
+    'Tests were taken out of': tests.filter((path) => growth(path, SKIP) <= 0 && growth(path, TEST) < 0),
+    'Deleted, though no task says so': changed.filter((path) => tree.now(path) === null && !isAskedFor(path)),
   };
   return Object.entries(told).flatMap(([text, paths]) => (paths.length > 0 ? [`${text}: ${some(paths, 30)}`] : []));
 }

@@ -30,9 +30,9 @@ function adopt(state: RunState, tree: Tree): Record<string, Record<string, Edit>
 }
 
 /** What a file was when a lane last answered for it, or else when the round began. */
-function soundVersion(state: RunState, tree: Tree, path: string, otherwise: number): Version {
+function soundVersion(state: RunState, tree: Tree, path: string): Version {
   const touch = state.round?.touches.findLast((each) => each.path === path);
-  return touch ? touch.after : tree.at(path, state.round?.base ?? otherwise);
+  return touch ? touch.after : tree.at(path, state.round?.base ?? state.audited);
 }
 
 /** Compares the receipts with the tree. A loss, once seen, stands until the work is back: a later edit does not hide it. */
@@ -58,7 +58,7 @@ export function audit(state: RunState, tree: Tree, { all = false, reporting = []
     const { task, path, after } = edit;
     const lost = undone.has(path) ? trace !== 'whole' : wasReset && trace === 'replaced';
     if (!lost || (task === null && fresh.some((loss) => loss.path === path))) continue;
-    const sound = soundVersion(state, tree, path, state.audited);
+    const sound = soundVersion(state, tree, path);
     fresh.push({ ...edit, seen: tree.moment, sound: sound === tree.now(path) ? after : sound });
   }
   // A lane may be rewriting or moving its own file, and answers for it when it reports.

@@ -33,8 +33,7 @@ export function importReleased(root: string, history: History, objects: Objects,
       const version = versions.get(path) ?? null;
       if (version === history.now(path)) continue;
       history.record(path, version, '', history.moment === 0 ? undefined : moment);
-      const bytes = version && !committed.has(version) && objects.read(version, path);
-      if (bytes) objects.add(version, bytes);
+      if (version && !committed.has(version)) objects.copyOf(version, path);
     }
     history.moment = moment;
     history.snapshots.push({ name, mark: moment });
