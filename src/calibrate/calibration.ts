@@ -1,5 +1,5 @@
 import { groupBy } from '../collections.ts';
-import { COMPLEXITIES, DEFAULTS, type Settings } from '../settings/schema.ts';
+import { COMPLEXITIES, type Complexity, DEFAULTS, type Settings } from '../settings/schema.ts';
 import { sum } from '../solve/numbers.ts';
 import { fit, median, type Part } from './fit.ts';
 import type { Sample } from './samples.ts';
@@ -20,14 +20,12 @@ export const WHY_NOT = {
   'too-long': `The times give a launch or a step a cost of over ${MAX_OVERHEAD} units, so subagents were probably kept waiting.`,
 };
 
-export interface Change {
-  /** The setting, as its steps in a settings file; an agent is given by id. */
-  path: string[];
-  old: number | null;
-  new: number;
-  /** The samples that it rests on. */
-  lanes: number;
+/** `path` is the setting, as its steps in a settings file; an agent is given by id. The new value rests on `samples`. */
+function change(path: string[], old: number | null, value: number, samples: Sample[]) {
+  return { path, old, new: value, lanes: samples.length };
 }
+
+export type Change = ReturnType<typeof change>;
 
 const OVERHEADS = ['round_overhead', 'handover_cost'] as const;
 const overheadOf = ({ event }: Sample) => (event === 'step' ? 'handover_cost' : 'round_overhead');
@@ -87,31 +85,18 @@ export function calibrationOf(samples: Sample[], settings: Settings) {
     Math.round((DEFAULTS[key] * factorOf(key)) / meanGrowth / meanDelay);
   if (overheads.some((key) => inUnits(key) > MAX_OVERHEAD)) return 'too-long';
 
-  const changes: Change[] = [
-    ...kinds.map((kind) => ({
-      path: ['token_estimates', kind],
-      old: estimates[kind].mean,
-      new: Math.max(1, Math.round((estimates[kind].mean * factorOf(kind)) / meanGrowth / unit)) * unit,
-      lanes: withKind(kind).length,
-    })),
-    ...agents.map(({ id, speed_factor: old }) => ({
-      path: ['agents', id, 'speed_factor'],
-      old,
-      new: Math.min(100, Math.max(0.01, digits((old * meanDelay) / factorOf(`agent ${id}`)))),
-      lanes: byAgent(id).length,
-    })),
-    ...overheads.map((key) => ({
-      path: [key],
-      old: settings[key],
-      new: inUnits(key),
-      lanes: withOverhead(key).length,
-    })),
-    {
-      path: ['seconds_per_unit'],
-      old: settings.seconds_per_unit ?? null,
-      new: digits(factorOf('all') * meanGrowth * meanDelay),
-      lanes: worked.length,
-    },
+  const tokensFor = (kind: Complexity) =>
+    Math.max(1, Math.round((estimates[kind].mean * factorOf(kind)) / meanGrowth / unit)) * unit;
+  const speedFor = (id: string, old: number) =>
+    Math.min(100, Math.max(0.01, digits((old * meanDelay) / factorOf(`agent ${id}`))));
+  const seconds = digits(factorOf('all') * meanGrowth * meanDelay);
+  const changes = [
+    ...kinds.map((kind) => change(['token_estimates', kind], estimates[kind].mean, tokensFor(kind), withKind(kind))),
+    ...agents.map(({ id, speed_factor: old }) =>
+      change(['agents', id, 'speed_factor'], old, speedFor(id, old), byAgent(id)),
+    ),
+    ...overheads.map((key) => change([key], settings[key], inUnits(key), withOverhead(key))),
+    change(['seconds_per_unit'], settings.seconds_per_unit ?? null, seconds, worked),
   ];
   return { changes, outliers, spread };
 }
