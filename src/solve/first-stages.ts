@@ -1,21 +1,17 @@
 import type { Budget } from './budget.ts';
 import type { Model } from './model.ts';
 
-export interface Relations {
-  successors: number[][];
-  /** Each task with all that waits for it, near and far. */
-  below: number[][];
-  /** Each task with those that have the same duration, needs and successors. It makes no difference which is taken. */
-  twins: number[][];
-}
+export type Relations = ReturnType<typeof relationsOf>;
 
-export function relationsOf({ tasks, least, predecessors }: Model): Relations {
+export function relationsOf({ tasks, least, predecessors }: Model) {
   const successors = tasks.map((): number[] => []);
   for (const task of tasks) for (const need of predecessors[task]!) successors[need]!.push(task);
+  /** Each task with all that waits for it, near and far. */
   const below: number[][] = [];
   for (const task of tasks.toReversed())
     below[task] = [...new Set([task, ...successors[task]!.flatMap((next) => below[next]!)])];
   const shapes = tasks.map((task) => `${least[task]} ${predecessors[task]} ${successors[task]}`);
+  /** Each task with those that have the same duration, needs and successors. It makes no difference which is taken. */
   const twins = tasks.map((task) => tasks.filter((other) => shapes[other] === shapes[task]));
   return { successors, below, twins };
 }
@@ -117,14 +113,8 @@ export function firstStages(
     const spare = Math.min(allWork - length, fitsAfter);
     budget.spend(3);
     if (firstLanes * length + spare < allWork) continue;
-    if (
-      decideWithout(
-        left.filter((task) => laneNeeded[task]! > length),
-        0,
-        spare,
-      )
-    )
-      return true;
+    const tooLong = left.filter((task) => laneNeeded[task]! > length);
+    if (decideWithout(tooLong, 0, spare)) return true;
   }
   return false;
 }

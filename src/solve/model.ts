@@ -3,32 +3,9 @@ import { gcd, sum } from './numbers.ts';
 import type { Agent, Problem } from './problem.ts';
 
 /** A problem as stages see it. A stage takes `stagePrice` plus its longest lane. */
-export interface Model extends Problem {
-  tasks: number[];
-  stagePrice: number;
-  /** With hand-overs, what a round adds to its stages. A plain round is one stage, whose price is the launch. */
-  roundPrice: number;
-  /** The value is something other than the time. */
-  traded: boolean;
-  /** All agents are alike. In a model, agents that are alike are one object. */
-  alike: boolean;
-  capped: boolean;
-  pricesDiffer: boolean;
-  /** Like agents, no caps, and only the time counts. */
-  plain: boolean;
-  /** Each task's duration on the agent that is best at it. */
-  least: number[];
-  /** What each task costs on the cheapest agent that can take it. */
-  leastCost: number[];
-  /** The length of the longest chain that starts with each task. */
-  chains: number[];
-  /** Every duration and every price of a stage or round is a multiple of this. */
-  grain: number;
-  /** Orders tasks by phase and priority, and still after their needs. */
-  byRank: (a: number, b: number) => number;
-}
+export type Model = ReturnType<typeof modelOf>;
 
-export function modelOf(problem: Problem): Model {
+export function modelOf(problem: Problem) {
   const { predecessors, handovers, roundOverhead, weights } = problem;
   const tasks = [...predecessors.keys()];
   const agents = agentsOf(problem);
@@ -45,18 +22,27 @@ export function modelOf(problem: Problem): Model {
     tasks,
     agents,
     stagePrice,
+    /** With hand-overs, what a round adds to its stages. A plain round is one stage, whose price is the launch. */
     roundPrice,
+    /** The value is something other than the time. */
     traded,
+    /** All agents are alike. In a model, agents that are alike are one object. */
     alike: kinds.length === 1,
     capped,
     pricesDiffer: kinds.some((kind) => kind.pricePerToken !== kinds[0]!.pricePerToken),
+    /** Like agents, no caps, and only the time counts. */
     plain: kinds.length === 1 && !capped && !traded,
+    /** Each task's duration on the agent that is best at it. */
     least,
+    /** What each task costs on the cheapest agent that can take it. */
     leastCost: problem.tokens.map((tokens, task) =>
       leastOver((kind) => (kind.durations[task]! < Infinity ? tokens * kind.pricePerToken : Infinity)),
     ),
+    /** The length of the longest chain that starts with each task. */
     chains: chainsOf(predecessors, least),
+    /** Every duration and every price of a stage or round is a multiple of this. */
     grain: durations.reduce(gcd, gcd(stagePrice, roundPrice)) || 1,
+    /** Orders tasks by phase and priority, and still after their needs. */
     byRank: byRank(problem),
   };
 }
@@ -76,7 +62,7 @@ function passBack(predecessors: Problem['predecessors'], figureOf: (task: number
 }
 
 /** A task ranks as low as anything that waits for it. */
-function byRank({ predecessors, ranks = [] }: Problem): Model['byRank'] {
+function byRank({ predecessors, ranks = [] }: Problem): (a: number, b: number) => number {
   const last = Math.max(0, ...ranks);
   const urgency = passBack(predecessors, (task, after) => Math.max(last - (ranks[task] ?? 0), after));
   return (a, b) => urgency[b]! - urgency[a]! || a - b;

@@ -1,20 +1,10 @@
 import { Budget } from './budget.ts';
 import { Glpk } from './glpk.ts';
 import { sum } from './numbers.ts';
-import type { Solution } from './problem.ts';
 import { packWithin, type SharingProblem } from './sharing-model.ts';
 import { gather } from './sharing-scatter.ts';
 
-export interface Sharing extends Pick<Solution, 'log' | 'warnings'> {
-  /** The lane of each group. */
-  laneOf: number[];
-  /** The longest lane plus the price of the lanes used. */
-  value: number;
-  /** No sharing has a lower value. */
-  bound: number;
-  /** No sharing among as many lanes has a shorter longest lane. */
-  longestBound: number;
-}
+export type Sharing = Awaited<ReturnType<typeof share>>;
 
 /** Only a backstop: GLPK cannot be limited by its steps, and ordinary lists take a few hundredths of a second. */
 const SECONDS = 3;
@@ -33,7 +23,7 @@ export const lanePrice = (problem: SharingProblem) =>
  * Gives each group to one lane. It minimises the longest lane plus a price for each lane used, then the lanes used, and
  * then gathers each lane's files into few folders. `start` is any sharing that keeps the caps.
  */
-export async function share(problem: SharingProblem, start: number[], seconds = SECONDS): Promise<Sharing> {
+export async function share(problem: SharingProblem, start: number[], seconds = SECONDS) {
   const price = lanePrice(problem);
   const measure = (laneOf: number[]) => {
     const loads = problem.lanes.map(() => 0);
@@ -65,9 +55,13 @@ export async function share(problem: SharingProblem, start: number[], seconds = 
 
   const { laneOf, value, longest } = measure(gather(problem, best.laneOf, best.longest));
   return {
+    /** The lane of each group. */
     laneOf,
+    /** The longest lane plus the price of the lanes used. */
     value,
+    /** No sharing has a lower value. */
     bound: Math.min(value, ...[...floors].map(([most, floor]) => floor + price * most)),
+    /** No sharing among as many lanes has a shorter longest lane. */
     longestBound: Math.min(longest, floors.get(best.used)!),
     log,
     warnings: glpk?.warnings ?? [],

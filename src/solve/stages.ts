@@ -10,15 +10,6 @@ export interface Stage {
   opensRound: boolean;
 }
 
-export interface Plan {
-  stages: Stage[];
-  time: number;
-  /** What the objective minimises. */
-  value: number;
-  /** The value, then its tie-breaks. */
-  score: number[];
-}
-
 export const lengthOf = ({ agents }: Model, tasks: number[], agent: number) =>
   tasks.reduce((length, task) => length + agents[agent]!.durations[task]!, 0);
 
@@ -43,7 +34,10 @@ export const usageAfter = (model: Model, before: Usage[], { lanes, opensRound }:
     };
   });
 
-export function planOf(model: Model, stages: Stage[]): Plan {
+export type Plan = ReturnType<typeof planOf>;
+
+/** A plan's `value` is what the objective minimises. Its `score` is the value, then its tie-breaks. */
+export function planOf(model: Model, stages: Stage[]) {
   const { agents, weights } = model;
   let usage = unused(model);
   let [time, cost, launches] = [0, 0, 0];
