@@ -38,7 +38,7 @@ async function measure(problem: Problem) {
   const result = await run(problem, { steps });
   const ablated = [];
   for (const without of ABLATIONS) ablated.push(await run(problem, { steps, without }));
-  return { ...result, ablated, quick: quickSolve(problem).time / result.time };
+  return { ...result, ablated, quick: (await quickSolve(problem)).time / result.time };
 }
 
 type Row = Awaited<ReturnType<typeof measure>>;

@@ -8,7 +8,7 @@ import { canDo } from './team.ts';
 import { problemOf, type Workload } from './workload.ts';
 
 /** `share` is the fraction of all the tasks that the problem has. */
-export type Solver = (problem: Problem, share: number) => Solution | Promise<Solution>;
+export type Solver = (problem: Problem, share: number) => Promise<Solution>;
 
 /** The rounds of a plan, the one in flight first. */
 export interface Layout extends Omit<Solution, 'rounds'> {

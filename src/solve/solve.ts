@@ -1,10 +1,10 @@
-import { Best, type Tools } from './best.ts';
+import { Best } from './best.ts';
 import { countingBound, fewest } from './bounds.ts';
 import { Budget } from './budget.ts';
 import { solveByBlocks } from './by-blocks.ts';
 import { Glpk } from './glpk.ts';
 import { launched } from './launches.ts';
-import { type Model, modelOf } from './model.ts';
+import { modelOf } from './model.ts';
 import { rounded } from './numbers.ts';
 import type { Problem, Solution, SolveOptions } from './problem.ts';
 import { better, roundsOf } from './stages.ts';
@@ -21,17 +21,7 @@ export async function solve(problem: Problem, options: SolveOptions = {}): Promi
   const bought = timeLimit === undefined ? DEFAULT_STEPS : timeLimit * STEPS_PER_SECOND;
   const budget = new Budget(options.steps ?? bought, timeLimit ?? BACKSTOP_SECONDS);
   const glpk = without === 'glpk' ? new Glpk(budget) : await Glpk.load(budget);
-  return solveWith(modelOf(problem), { budget, glpk, without });
-}
-
-/** A plan for "what if" figures, from a few steps and without GLPK. */
-export function quickSolve(problem: Problem): Solution {
-  const budget = new Budget(QUICK_STEPS);
-  return solveWith(modelOf(problem), { budget, glpk: new Glpk(budget) });
-}
-
-function solveWith(model: Model, tools: Tools): Solution {
-  const { budget } = tools;
+  const [model, tools] = [modelOf(problem), { budget, glpk, without }];
   const { alike, plain, traded } = model;
   if (model.tasks.length === 0) return { rounds: [], time: 0, lowerBound: 0, log: [], warnings: [] };
   // Blocks know nothing of caps, prices and unlike agents, so steps are kept back for those.
@@ -53,6 +43,10 @@ function solveWith(model: Model, tools: Tools): Solution {
       ...(plain ? [] : [`All tasks together: ${whole.account}.`]),
       `In all: ${rounded(plan.value, 4)}, bound ${rounded(bound, 4)}, in ${Math.round(budget.spent)} steps.`,
     ],
-    warnings: tools.glpk.warnings,
+    warnings: glpk.warnings,
   };
 }
+
+/** A plan for "what if" figures, from a few steps and without GLPK or the clock. */
+export const quickSolve = (problem: Problem) =>
+  solve(problem, { steps: QUICK_STEPS, timeLimit: Infinity, without: 'glpk' });

@@ -15,7 +15,7 @@ describe('identical workers', () => {
   test('no tasks take no time', async () => {
     const problem = workerProblem(independent());
     expect(await solve(problem)).toEqual({ rounds: [], time: 0, lowerBound: 0, log: [], warnings: [] });
-    expect(quickSolve(problem).time).toBe(0);
+    expect((await quickSolve(problem)).time).toBe(0);
   });
 
   test('a chain is one launch, even when rounds are free', async () => {
@@ -140,7 +140,8 @@ describe('seeded graphs', () => {
       const [hasty, careful] = [await solve(problem, { steps: 0 }), await solve(problem, { steps: 300_000 })];
       for (const solution of [hasty, careful]) {
         expect([...planFaults(problem, solution), ...solution.warnings], `seed ${seed}`).toEqual([]);
-        expect(solution.lowerBound).toBeLessThanOrEqual(Math.min(hasty.time, careful.time, quickSolve(problem).time));
+        const quick = await quickSolve(problem);
+        expect(solution.lowerBound).toBeLessThanOrEqual(Math.min(hasty.time, careful.time, quick.time));
       }
     }
   });
