@@ -10,13 +10,11 @@ export const REASONS = [
   'phase',
   'list order',
 ] as const;
-export type Reason = (typeof REASONS)[number];
-
 /** Why one task waits for some others. */
 export interface Cause {
   task: number;
   on: Bits;
-  reason: Reason;
+  reason: (typeof REASONS)[number];
   detail: string;
   /** The source: a line of tasks.md, or of the review if the reason is `reviewed`. */
   line: number;
@@ -94,8 +92,9 @@ export class Precedence {
   }
 
   /** The nearest predecessors of each of `among`, counting chains that pass through other tasks. */
-  reduce(among: Bits): number[][] {
-    const sequence = this.sequence().filter((task) => among.has(task));
+  reduce(among: Iterable<number>): number[][] {
+    const members = new Set(among);
+    const sequence = this.sequence().filter((task) => members.has(task));
     const nearest: number[][] = this.ancestors.map(() => []);
     sequence.forEach((task, position) => {
       // Tasks with the same ancestors share one list, which keeps two long parallel runs from costing their product.

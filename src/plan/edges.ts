@@ -10,9 +10,9 @@ const STATED = ['declared', 'reviewed', 'safeguard'];
 
 /** The nearest predecessors of every task, plus those that order pending tasks across ticked ones. Equal lists are one array. */
 export function predecessorsOf({ tasks, order }: Graph): number[][] {
-  const all = order.reduce(new Bits(tasks.length, tasks.keys()));
+  const all = order.reduce(tasks.keys());
   const open = [...tasks.keys()].filter((task) => !tasks[task]!.done);
-  const pending = open.length < tasks.length ? order.reduce(new Bits(tasks.length, open)) : all;
+  const pending = open.length < tasks.length ? order.reduce(open) : all;
   const bitsOf = perList((list: readonly number[]) => new Bits(tasks.length, list));
   const listOf = shared((bits) => bits.members());
   return all.map((direct, task) => listOf(bitsOf(direct).copy().addAll(bitsOf(pending[task]!))));

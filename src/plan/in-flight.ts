@@ -32,7 +32,7 @@ export function flightOf({ inFlight = [], handingOver }: InFlight, context: Term
   const running = new Bits(tasks.length, tasksOf(given));
   if (running.size === 0) return { lanes: [], nearest: [], keeps: () => true, warnings: [] };
   const outside = new Bits(tasks.length, pending.values()).deleteAll(running);
-  const nearest = order.reduce(new Bits(tasks.length, pending.values()));
+  const nearest = order.reduce(pending.values());
   const warnings: Diagnostic[] = [];
   const warn = (task: number, need: number, outcome: string, fix: string) => {
     const message = `${tasks[task]!.id} should wait for ${tasks[need]!.id}, ${outcome}.`;

@@ -1,4 +1,3 @@
-import { Bits } from '../order/bits.ts';
 import { sum } from '../solve/numbers.ts';
 import type { Workload } from './workload.ts';
 
@@ -9,8 +8,7 @@ import type { Workload } from './workload.ts';
  */
 export function groupings({ graph, estimates, team }: Workload, some: number[]): number[][][] {
   const { order, ties } = graph;
-  const members = new Bits(graph.tasks.length, some);
-  const nearest = order.reduce(members);
+  const nearest = order.reduce(some);
   const edges = some.flatMap((task) =>
     nearest[task]!.map((other) => {
       const onFile = order.causes[task]!.some(({ reason, on }) => reason === 'same file' && on.has(other));

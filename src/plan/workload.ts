@@ -1,5 +1,4 @@
 import { perList } from '../collections.ts';
-import { Bits } from '../order/bits.ts';
 import { buildGraph } from '../order/graph.ts';
 import type { TaskList } from '../read/task-list.ts';
 import type { Review } from '../review/review.ts';
@@ -55,7 +54,7 @@ export function workloadOf(inputs: Inputs): Workload {
   const open = graph.order
     .sequence()
     .filter((task) => !graph.tasks[task]!.done && !placed.has(task) && (scope?.has(task) ?? true));
-  const nearest = graph.order.reduce(new Bits(graph.tasks.length, open));
+  const nearest = graph.order.reduce(open);
   return { settings, graph, estimates, team, flight, open, nearest };
 }
 

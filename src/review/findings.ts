@@ -1,4 +1,3 @@
-import { Bits } from '../order/bits.ts';
 import { type Graph, hops } from '../order/graph.ts';
 import { writesUnknown } from '../order/position.ts';
 import type { Answer } from './answer.ts';
@@ -27,7 +26,7 @@ export function cyclesOf(graph: Graph, merged: Review, { entries: answer, agreed
 
 /** The safeguard edges into `answered` tasks that nothing stated implies. A task that only inherits them is left out. */
 export function keptBySafeguards({ tasks, order }: Graph, stated: Graph, answered: number[]) {
-  const nearest = order.reduce(Bits.where(tasks, ({ done }) => !done));
+  const nearest = order.reduce([...tasks.keys()].filter((task) => !tasks[task]!.done));
   return answered.flatMap((task) => {
     const isUnstated = (other: number) => !stated.order.precedes(other, task) && !tasks[other]!.done;
     const left = new Set(nearest[task]!.some(isUnstated) ? order.ancestors[task]!.members().filter(isUnstated) : []);

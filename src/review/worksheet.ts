@@ -20,10 +20,10 @@ type Estimate = (task: Task, given?: number) => number;
 export function worksheetOf(list: TaskList, review: Review, asked: number[], estimate: Estimate) {
   const { tasks, order } = buildGraph(list, review, 'cautious');
   const open = order.sequence().filter((task) => !tasks[task]!.done);
-  const nearest = order.reduce(new Bits(tasks.length, open));
+  const nearest = order.reduce(open);
   const idOf = (task: number) => tasks[task]!.id;
   const effortOf = (task: number) => estimate(tasks[task]!, review.entries.get(task)?.effort);
-  const fixed = buildGraph({ ...list, tasks }, noReview(), 'firm').order.reduce(new Bits(tasks.length, open));
+  const fixed = buildGraph({ ...list, tasks }, noReview(), 'firm').order.reduce(open);
   const isAsked = new Set(asked);
   const rows = asked.map((task) => tasks[task]!);
   // An edge of the critical path costs as much of that path as could overlap if only the fixed edges held there.

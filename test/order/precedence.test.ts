@@ -40,7 +40,7 @@ test('the order agrees with adding edges one by one and searching for cycles', (
     const nearest = expected.map((set) =>
       sorted(set).filter((other) => ![...set].some((between) => expected[between]!.has(other))),
     );
-    expect(order.reduce(new Bits(SIZE, direct.keys()))).toEqual(nearest);
+    expect(order.reduce(direct.keys())).toEqual(nearest);
   });
   fc.assert(property, { seed: 2, numRuns: 150 });
 });
