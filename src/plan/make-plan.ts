@@ -1,7 +1,6 @@
 import type { Diagnostic } from '../diagnostic.ts';
 import { criticalPath } from '../order/critical-path.ts';
 import { sha256 } from '../read/task-list.ts';
-import type { Review } from '../review/review.ts';
 import { sum } from '../solve/numbers.ts';
 import { solve } from '../solve/solve.ts';
 import { orderHash, shapingOf } from './fingerprint.ts';
@@ -25,8 +24,6 @@ export interface PlanRequest extends Omit<Inputs, 'named'> {
   tasksPath: string;
   flags: Record<string, string>;
   notes: Diagnostic[];
-  /** What `--no-review` leaves of the review. */
-  unreviewed?: () => Review;
   /** The number of the round in flight, or else of the next. */
   firstRound?: number;
 }

@@ -1,4 +1,4 @@
-import { noReview, type Review } from '../review/review.ts';
+import { noReview } from '../review/review.ts';
 import { MAX_WORKERS } from '../settings/schema.ts';
 import { quickSolve } from '../solve/solve.ts';
 import { tasksOf } from './lanes.ts';
@@ -28,12 +28,8 @@ export async function otherTeams(workload: Workload, now: Layout) {
   };
 }
 
-/** What the review gained, or would. `unreviewed` is what is left of it under `--no-review`. */
-export async function reviewFigures(
-  inputs: Inputs & { unreviewed?: () => Review },
-  now: Layout,
-  solver: Solver,
-): Promise<Schedule['review']> {
+/** What the review gained, or would. */
+export async function reviewFigures(inputs: Inputs, now: Layout, solver: Solver): Promise<Schedule['review']> {
   const { review, settings, unreviewed = noReview } = inputs;
   const pending = tasksOf(now.rounds.flat());
   const agreed = settings.ordering === 'interfaces';

@@ -16,6 +16,8 @@ import { linesOf, onTeamClock, TOKENS_PER_LINE } from './team-clock.ts';
 export interface Inputs extends InFlight {
   list: TaskList;
   review: Review;
+  /** What `--no-review` leaves of the review. */
+  unreviewed?: () => Review;
   settings: Settings;
   /** The tasks that `--only` names. */
   named?: number[];

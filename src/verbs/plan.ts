@@ -12,13 +12,12 @@ import { loadReview, loadTasks } from '../host/task-files.ts';
 import { describeChanges, moves, taskChanges } from '../plan/changes.ts';
 import { packed } from '../plan/groups.ts';
 import { makePlan } from '../plan/make-plan.ts';
-import type { Schedule } from '../plan/schedule.ts';
 import { summaryOf } from '../render/summary.ts';
 import { some, someLines } from '../wording.ts';
 import { planFlags } from './plan-flags.ts';
 import { runContext } from './run-view.ts';
 import { Session } from './session.ts';
-import type { Call, Outcome, Run } from './verb.ts';
+import type { Call, Run } from './verb.ts';
 
 export const plan: Run = async (call) => {
   const feature = call.path?.endsWith('.json')
@@ -41,12 +40,8 @@ export const replan: Run = async (call) => {
   // A review that was stored since then is meant to be used.
   const { 'no-review': unreviewed, ...kept } = before?.settings.flags ?? {};
   const sameReview = unreviewed && loadReview(feature, loadTasks(feature).list).sha256 === before?.source.review_sha256;
-  const { outcome, schedule, inFlight } = await solveAndWrite(
-    call,
-    feature,
-    dirname(planPath),
-    sameReview ? before!.settings.flags : kept,
-  );
+  const earlier = sameReview ? before!.settings.flags : kept;
+  const { outcome, schedule, inFlight } = await solveAndWrite(call, feature, dirname(planPath), earlier);
   if (!before) return { ...outcome, lines: ['There was no earlier plan to compare with.', '', ...outcome.lines] };
 
   const changes = taskChanges(before.tasks, loadTasks(feature).list.tasks);
@@ -76,14 +71,9 @@ function outFolder(out: string): string {
   return resolve(out);
 }
 
-async function solveAndWrite(
-  call: Call,
-  feature: Feature,
-  defaultFolder: string,
-  earlierFlags: Record<string, string>,
-): Promise<{ outcome: Outcome; schedule: Schedule; inFlight: string[] }> {
+async function solveAndWrite(call: Call, feature: Feature, defaultFolder: string, earlier: Record<string, string>) {
   const folder = call.values.out ? outFolder(call.values.out) : defaultFolder;
-  const flags = { ...earlierFlags, ...planFlags(call, feature.root) };
+  const flags = { ...earlier, ...planFlags(call, feature.root) };
   const { settings, notes } = loadSettings(feature, flags);
   const { markdown, list } = loadTasks(feature);
   if (settings.ordering === 'interfaces' && !hasInterfaces(feature))
