@@ -8,15 +8,7 @@ import { attempt, isFolder, namesIn, readIfThere, readStored, shown, slashed, st
 export const EXTENSION = '.specify/extensions/schedule';
 
 /** Where one feature's files are. All paths are absolute. */
-export interface Feature {
-  root: string;
-  name: string;
-  folder: string;
-  tasks: string;
-  review: string;
-  /** Its claims, briefs, reports, receipts and log. */
-  runs: string;
-}
+export type Feature = ReturnType<typeof featureAt>;
 
 /** The Spec Kit project around `near`, as Spec Kit finds it; outside any, the repository or the current folder. */
 export function findRoot(near = process.cwd()): string {
@@ -29,7 +21,7 @@ export function findRoot(near = process.cwd()): string {
   throw new Refusal({ code: 'no-project', message, fix: 'Correct or unset it.' });
 }
 
-export function featureAt(path: string, knownRoot?: string): Feature {
+export function featureAt(path: string, knownRoot?: string) {
   const file = isFolder(path) ? join(path, 'tasks.md') : path;
   const folder = isFolder(dirname(file)) ? realpathSync(dirname(file)) : resolve(dirname(file));
   const root = knownRoot ?? findRoot(folder);
@@ -43,6 +35,7 @@ export function featureAt(path: string, knownRoot?: string): Feature {
     folder,
     tasks,
     review: join(folder, REVIEW_FILE),
+    /** Its claims, briefs, reports, receipts and log. */
     runs: join(runsFolder(root), key),
   };
 }

@@ -31,23 +31,17 @@ const DATA = 1;
 const layerOf = (path: string) => [...LAYERS, /$/].findIndex((layer) => layer.test(path));
 
 /** A source file that a task writes. */
-interface Source {
-  task: number;
-  path: string;
-  folder: string;
-  stem: string;
-  /** Its language and package. Only files of one home import each other. */
-  home: string;
-  layer: number;
-}
+type Source = NonNullable<ReturnType<typeof sourceOf>>;
 
-function sourceOf(task: number, path: string): Source | undefined {
+function sourceOf(task: number, path: string) {
   const { dir: folder, name: stem, ext } = posix.parse(path);
   const language = LANGUAGES.findIndex((extensions) => extensions.split(' ').includes(ext.slice(1)));
   if (language < 0 || /\*|\.d\.ts$/.test(path) || isTestPath(path)) return undefined;
   // Its package is the part before its source folder: `frontend` in `frontend/src/app.ts`.
   const top = /^(.*?)(?:^|\/)(?:src|lib|app)\//.exec(path)?.[1] ?? path.split('/')[0];
-  return { task, path, folder, stem, home: `${language} ${top}`, layer: layerOf(path) };
+  /** Its language and package. Only files of one home import each other. */
+  const home = `${language} ${top}`;
+  return { task, path, folder, stem, home, layer: layerOf(path) };
 }
 
 const isBelow = (file: Source, folder: string) => folder === '' || `${file.folder}/`.startsWith(`${folder}/`);

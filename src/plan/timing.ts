@@ -1,29 +1,24 @@
 import type { Schedule } from './schedule.ts';
 import { predecessorsOf, timeline } from './timeline.ts';
 
-/** When the plan runs a task, and what keeps it from running sooner. */
-export interface Timing {
-  round: number;
-  agent_id: string;
-  /** Time units from the first launch, if every estimate holds. */
-  start: number;
-  /**
-   * first: nothing is before it. need: it waits for `after`. person: `after` is work for a person. busy: its subagent
-   * does `after` first. step: a task that is given out with it waits for `after`.
-   * checkpoint: an earlier story is finished first. full: an earlier round or stage has no room for it.
-   */
-  held_by: 'first' | 'need' | 'person' | 'busy' | 'step' | 'checkpoint' | 'full';
-  after: string | null;
-}
+/**
+ * first: nothing is before it. need: it waits for `after`. person: `after` is work for a person. busy: its subagent
+ * does `after` first. step: a task that is given out with it waits for `after`.
+ * checkpoint: an earlier story is finished first. full: an earlier round or stage has no room for it.
+ */
+type HeldBy = 'first' | 'need' | 'person' | 'busy' | 'step' | 'checkpoint' | 'full';
 
-export function timingOf(schedule: Schedule, id: string): Timing | undefined {
+export type Timing = NonNullable<ReturnType<typeof timingOf>>;
+
+/** When the plan runs a task, and what holds it back. `start` is in time units from the first launch, if every estimate holds. */
+export function timingOf(schedule: Schedule, id: string) {
   const { rounds, settings, stories = [] } = schedule;
   const slots = new Map(timeline(schedule).map((slot) => [slot.task.id, slot]));
   const slot = slots.get(id);
   if (!slot) return undefined;
   const { task, round } = slot;
   const place = { round, agent_id: slot.agent, start: slot.start };
-  const timing = (held_by: Timing['held_by'], after: string | null = null) => ({ ...place, held_by, after });
+  const timing = (held_by: HeldBy, after: string | null = null) => ({ ...place, held_by, after });
   const lane = rounds.find((each) => each.round === round)!.lanes[slot.lane]!;
 
   const [last] = predecessorsOf(task)

@@ -2,16 +2,7 @@ import { runsOf } from '../collections.ts';
 import type { Entry } from './entries.ts';
 import { isPhaseTitle, lineage, type Section } from './sections.ts';
 
-export interface Phase {
-  title: string;
-  line: number;
-  /** "3" or "3.1" in "Phase 3.1", by which the Dependencies section may name it. */
-  number: string | undefined;
-  /** The user stories that it builds; none for any other kind of phase. */
-  stories: string[];
-  /** Polish and the like: it follows the feature rather than builds it. */
-  closing: boolean;
-}
+export type Phase = ReturnType<typeof describePhase>;
 
 const STORY =
   /(?:\bUS|\bUser Stor(?:y|ies)|\bStory|ユーザーストーリー|用户故事|使用者故事)[\s-]*(\d+[a-z]?(?:\s*(?:[+&,/]|and)\s*\d+\b)*)/gi;
@@ -41,7 +32,7 @@ export function phasesOf(entries: Entry[]): Phase[] {
   });
 }
 
-function describePhase(heading: Section | undefined, entries: Entry[]): Phase {
+function describePhase(heading: Section | undefined, entries: Entry[]) {
   const written = (heading?.title ?? '').replace(/\*\*/g, '');
   const numbered = isPhaseTitle(written) ? NUMBERED.exec(written) : null;
   const title = numbered?.[2] || written;
@@ -51,8 +42,11 @@ function describePhase(heading: Section | undefined, entries: Entry[]): Phase {
   return {
     title,
     line: heading?.line ?? entries[0]!.line,
+    /** "3" or "3.1" in "Phase 3.1", by which the Dependencies section may name it. */
     number: numbered?.[1],
+    /** The user stories that it builds; none for any other kind of phase. */
     stories: closing || SHARED.test(beforeStory) ? [] : storiesOf(title, entries),
+    /** Polish and the like: it follows the feature rather than builds it. */
     closing,
   };
 }

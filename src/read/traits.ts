@@ -1,18 +1,7 @@
 import { isTestPath } from './path-words.ts';
 
 /** The kind of a task, as its words tell it. */
-export interface Traits {
-  /** Its first word, in lower case. */
-  verb: string;
-  /** It only runs or checks something. */
-  checkOnly: boolean;
-  wholeTree: boolean;
-  /** Work for a person. */
-  manual: boolean;
-  /** It writes tests and nothing else. */
-  test: boolean;
-  installs: boolean;
-}
+export type Traits = ReturnType<typeof traitsOf>;
 
 /** The opening sentence from its verb on, all the paths that the task writes, and the single files among them. */
 type Wording = { text: string; verb: string; paths: string[]; files: string[] };
@@ -140,18 +129,22 @@ function isTest({ text, paths }: Wording): boolean {
 }
 
 /** `summary` is the task's opening sentence; `paths` what it writes. */
-export function traitsOf(summary: string, tags: string[], paths: string[]): Traits {
+export function traitsOf(summary: string, tags: string[], paths: string[]) {
   const text = summary.replace(PREAMBLE, '');
   const verb = /^[\p{L}-]*/u.exec(text)![0].toLowerCase();
   const wording = { text, verb, paths, files: paths.filter((path) => /\.\w+$/.test(path) && !path.includes('*')) };
   const checks = isCheck(wording);
   return {
+    /** Its first word, in lower case. */
     verb,
+    /** It only runs or checks something. */
     checkOnly: checks && !ALSO_BUILDS.test(text) && !leavesFile(wording),
     wholeTree: isWholeTree(wording, checks),
+    /** Work for a person. */
     manual:
       tags.some((tag) => /^(?:manual|human|deferred|skipped|cancell?ed)$/i.test(tag)) || isManual(wording, summary),
     installs: INSTALLS.test(summary),
+    /** It writes tests and nothing else. */
     test: !checks && isTest(wording),
   };
 }

@@ -23,20 +23,14 @@ export const DENIAL =
   /[\u274c\u2717\u2718\u26a0\u26d4]|n't\b|\b(?:not|cannot|unable|never|except|yet|todo|wip|half|gave up|(?:stub|placeholder|skeleton|scaffold|partial|incomplet|unfinish|unimplement|skip|blocked|pending|missing|remain|defer|postpon|omit|abandon|broke)\w*|fail(?:s|ed|ing)?(?!.*\b(?:until|expected|should)\b))\b/i;
 const HEDGE = /\b(?:only|but|just|no|without|still|needs|left|later|some|part)\b/i;
 
-interface Line {
-  field: Field;
-  text: string;
-  /** The field's name stands on this line. */
-  opens: boolean;
-}
-
-function linesOf(text: string): Line[] {
+/** Each line with the field that it is in. It `opens` that field if the field's name stands on it. */
+function linesOf(text: string) {
   // A remark in brackets on a line of its own belongs to the line above.
   const unfolded = text
     .replace(/\r?\n[ \t]*(?=\()/g, ' ')
     .replace(/^\W*DONE:.*/gm, (line) => line.replace(/ (?=(?:FAILED|TOUCHED|NOTES):)/g, '\n'));
   let [current, filled] = ['other' as Field, false];
-  return unfolded.split(/\r\n|\r|\n/).flatMap((line): Line[] => {
+  return unfolded.split(/\r\n|\r|\n/).flatMap((line) => {
     const [, name, rest = ''] = FIELD.exec(line) ?? [];
     if (name) {
       [current, filled] = [name.toUpperCase().replace(/[ _-]/, '') as Field, rest.trim() !== ''];
