@@ -54,8 +54,8 @@ function chart(schedule: Schedule, slots: Slot[], scope: string): string {
     // Left to itself, a short axis ticks in fractions and prints each number several times.
     ...(instant(span) < 10 * TICK ? ['  tickInterval 1second'] : []),
     ...byLane(slots).flatMap((lane) => [
-        `  section ${mermaidText(sectionOf(lane[0]!))}`,
-        ...lane.map((slot, index) => bar(slot, lane[index - 1])),
-      ]),
+      `  section ${mermaidText(sectionOf(lane[0]!))}`,
+      ...lane.map((slot, index) => bar(slot, lane[index - 1])),
+    ]),
   ].join('\n');
 }

@@ -103,7 +103,11 @@ describe('seeded graphs', () => {
           ? portfolioProblem(graph, 2 + (seed % 5), OBJECTIVES[(seed / 4) % OBJECTIVES.length]!, seed)
           : workerProblem(graph, [1, 2, 3, 5, 64][seed % 5], [0, 100, 7][seed % 7], [2, 5][seed % 11]);
       const problem = { ...withHandovers(given, [0, 3][seed % 6]), ranks: graph.efforts };
-      const solutions = [await quickSolve(problem), await solve(problem, { steps: 0 }), await solve(problem, { steps: 3e5 })];
+      const solutions = [
+        await quickSolve(problem),
+        await solve(problem, { steps: 0 }),
+        await solve(problem, { steps: 3e5 }),
+      ];
       for (const solution of solutions) {
         expect([...planFaults(problem, solution), ...solution.warnings], `seed ${seed}`).toEqual([]);
         expect(solution.lowerBound).toBeLessThanOrEqual(Math.min(...solutions.map(({ time }) => time)));
