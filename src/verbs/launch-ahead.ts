@@ -14,7 +14,7 @@ import { markdownCode } from '../render/escape.ts';
 import { hasCode } from '../review/worksheet-text.ts';
 import { laneId } from '../run/state.ts';
 import { flagsOf } from './approach.ts';
-import { runContext } from './run-view.ts';
+import { runContext } from './run-context.ts';
 import type { Session } from './session.ts';
 
 /** The ids of the lanes to launch now: as many as the list gives work to before any answer, or none. */

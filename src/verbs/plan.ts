@@ -15,7 +15,7 @@ import { makePlan } from '../plan/make-plan.ts';
 import { summaryOf } from '../render/summary.ts';
 import { some, someLines } from '../wording.ts';
 import { planFlags } from './plan-flags.ts';
-import { runContext } from './run-view.ts';
+import { runContext } from './run-context.ts';
 import { Session } from './session.ts';
 import type { Call, Run } from './verb.ts';
 
