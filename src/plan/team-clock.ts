@@ -8,18 +8,18 @@ import type { Settings } from '../settings/schema.ts';
 import { sum } from '../solve/numbers.ts';
 import { estimator } from './effort.ts';
 
-export const SECONDS_PER_LINE = 0.05;
+export const SECONDS_PER_LINE = 0.04;
 /** What one agent spends besides writing: it reads the documents and runs the checks. */
-export const SOLO_SECONDS = 170;
+export const SOLO_SECONDS = 160;
 /** What a team spends besides writing: the interfaces, the launch, the checks and the mending. */
-export const TEAM_SECONDS = 175;
+export const TEAM_SECONDS = 85;
 /** Each step of a lane after its first: it reports, and reads what it waited for. `SLOWEST_LANE` makes that about 20. */
-export const STEP_SECONDS = 10;
+export const STEP_SECONDS = 8;
 /** A team waits for its slowest lane, which is slower than planned: estimates are off, and a lane writes more than one agent would. */
-export const SLOWEST_LANE = 2.2;
+export const SLOWEST_LANE = 2.8;
 
-/** For less work than this, in one agent's seconds, a team's fixed cost eats its gain. */
-export const TEAM_PAYS_FROM = 265;
+/** For less work than this, in one agent's seconds, a team gains too little for its cost in tool calls. */
+export const TEAM_PAYS_FROM = 210;
 
 export const TOKENS_PER_LINE = 10;
 export const WALKTHROUGH_LINES = 200;
