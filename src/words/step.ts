@@ -101,7 +101,8 @@ function bodyOf(voice: Voice, scene: Scene, lane: Lane, { refused }: Receipted) 
     return [
       'MEND: put this right, at its cause. Never weaken, skip or delete a test to pass.',
       ...scene.state.mends.filter((mend) => mend.lane === lane.id).map(({ text }) => fenced(text.trimEnd())),
-      !isSolo(scene) && `Before you change a file that another subagent wrote, ask for it: ${step} --claim FILE`,
+      !isSolo(scene) &&
+        `If the cause seems to be in another subagent's file, look no further: report at once, with --tell 'the file, and what fails'. To change a line there yourself, first ask for it: ${step} --claim FILE`,
       `If you need a check's log and may not read it, this prints its end: ${voice.command('more', 'check-N')}`,
       'Everyone is waiting. Do not run the checks: the script does that next. Run one test file only if the cause is unclear. Report in the same message as your edits:',
       ...reportLines(step, scene, lane),
