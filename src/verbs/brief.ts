@@ -23,7 +23,7 @@ export const brief: Run = async (call) => {
   const { id, planned, ahead } = findLane(call);
   if (ahead) {
     const wait = `\n    ${call.commandFrom(ahead.root, 'standby', id)}`;
-    const text = id === ahead.ids[0] ? ahead.leadBrief : ahead.othersBrief + wait;
+    const text = id === ahead.team.ids[0] ? ahead.team.leadBrief : ahead.team.othersBrief + wait;
     return { lines: [text], json: { status: 'standby', lane_id: id, brief: text } };
   }
   if (!planned) return dismissed(id);

@@ -12,7 +12,7 @@ interface Found {
   /** If its round is in flight. */
   planned?: Planned;
   /** If it was launched ahead of a plan that is not there yet. */
-  ahead?: Standby & { root: string; runs: string };
+  ahead?: { team: Standby; root: string; runs: string };
 }
 
 /** The lane that a call names. It does not depend on the folder or the active feature. */
@@ -33,7 +33,7 @@ export function findLane(call: Call): Found {
         return { id, planned: findPlanned(plan === null ? undefined : join(root, plan), undefined) };
       }
       const team: Standby | undefined = loadStandby(runs);
-      if (team?.ids.includes(id) && !team.started) return { id, ahead: { ...team, root, runs } };
+      if (team?.ids.includes(id) && !team.started) return { id, ahead: { team, root, runs } };
     }
   }
   return { id };

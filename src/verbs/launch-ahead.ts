@@ -35,10 +35,10 @@ export async function lanesAhead(session: Session): Promise<string[]> {
 
 /** Stores what those subagents are told first, and returns the steps of the agent that launches them. */
 export function launchAhead({ call, feature, voice }: Session, ids: string[], worksheet: string, chore: string) {
-  const view = { root: markdownCode(voice.root), documents: voice.documents().map(markdownCode), worksheet, chore };
-  const code = { hasCode: hasCode(sourceFiles(feature.root)), tasksPath: markdownCode(voice.tasks) };
-  const briefFor = (isLead: boolean) => Mustache.render(template, { ...view, ...code, isLead }, {}, { escape: String });
-  saveStandby(feature.runs, { ids, leadBrief: briefFor(true), othersBrief: briefFor(false) });
+  const briefOf = (view: object) =>
+    Mustache.render(template, { root: markdownCode(voice.root), ...view }, {}, { escape: String });
+  const toRead = { documents: voice.documents().map(markdownCode), hasCode: hasCode(sourceFiles(feature.root)) };
+  saveStandby(feature.runs, { ids, leadBrief: briefOf({ worksheet, chore }), othersBrief: briefOf(toRead) });
   const [lead, ...others] = ids.map((id) => `\n       ${call.commandFrom(feature.root, 'brief', id)}`);
   return [
     `Read nothing. Launch this subagent now, in a message of its own. It agrees the interfaces and has the plan made:${lead}`,

@@ -97,7 +97,7 @@ export const prepare: Run = async (call) => {
     worksheet && !launches && 'Answer the worksheet below.',
     approach.kind === 'alone' &&
       pending > 0 &&
-      `This is work for one agent: a team's fixed cost would eat its gain.${planOnly ? '' : ` You do it yourself, so in the same message as the next step, read: ${documentsOf(feature).join(' ')}`}`,
+      `This is work for one agent: a team would gain too little.${planOnly ? '' : ` You do it yourself, so in the same message as the next step, read: ${documentsOf(feature).join(' ')}`}`,
     ...(launches || [`${outdated ? `${outdated} ` : ''}Run: ${last}`]),
   ].filter((step) => typeof step === 'string');
   const table = checklists.map(

@@ -9,8 +9,6 @@ import { POLL_MS, plannedOf } from './session.ts';
 import { secondsToWait } from './step.ts';
 import type { Run } from './verb.ts';
 
-const NO_PLAN = 'No subagent is making a plan. If one that you launched for it still runs, wait for it. Otherwise run';
-
 /** Waits while the first subagent agrees the interfaces. Then another gets its brief, and their launcher what the plan said. */
 export const standby: Run = async (call) => {
   const lane = call.words.length > 0 ? findLane(call) : undefined;
@@ -22,9 +20,12 @@ export const standby: Run = async (call) => {
   const team = loadStandby(runs);
   if (!isAwaited(team)) {
     if (lane) return brief(call);
-    const { text, isBlocked } = team?.started ?? { text: `${NO_PLAN}: ${call.command('prepare')}`, isBlocked: true };
-    const json = { status: isBlocked ? 'blocked' : 'round', text };
-    return { exitCode: isBlocked ? EXIT.blocked : EXIT.fine, lines: [text], json };
+    const { text, isBlocked } = team?.started ?? {
+      text: `No team waits. Run: ${call.command('prepare')}`,
+      isBlocked: true,
+    };
+    const [exitCode, status] = isBlocked ? [EXIT.blocked, 'blocked'] : [EXIT.fine, 'round'];
+    return { exitCode, lines: [text], json: { status, text } };
   }
   const waits = Number(call.values.waited ?? 0) + 1;
   if (lane && !(waits < agentLimits(root).patience)) return dismissed(lane.id);

@@ -53,9 +53,8 @@ export const start: Run = async (call) => {
   const own = { ...call, path: undefined, values: {}, words: [call.values.lane] };
   const { ahead } = findLane(own);
   if (ahead) {
-    const { ids, leadBrief, othersBrief, runs } = ahead;
-    const { lines, exitCode } = await planAndBegin(call, ids);
-    saveStandby(runs, { ids, leadBrief, othersBrief, started: { text: textOf(lines), isBlocked: !!exitCode } });
+    const { lines, exitCode } = await planAndBegin(call, ahead.team.ids);
+    saveStandby(ahead.runs, { ...ahead.team, started: { text: textOf(lines), isBlocked: !!exitCode } });
   }
   return brief(own);
 };

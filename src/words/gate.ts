@@ -1,6 +1,6 @@
 import { EXIT } from '../diagnostic.ts';
 import { shorten } from '../render/escape.ts';
-import { failedChecks } from '../run/checks.ts';
+import { failedChecks, resultsOf } from '../run/checks.ts';
 import { checksOf, type Scene } from '../run/scene.ts';
 import { expectedFailures } from '../run/standing.ts';
 import { some, someLines } from '../wording.ts';
@@ -56,8 +56,10 @@ export function gateFailed(voice: Voice, scene: Scene): Outcome {
       : 'Next: mend it if the cause is in this feature. Otherwise, or after two tries, ask the user.';
   const advice = expected.length > 0 ? [...expectedLines(scene), compare] : [mend];
   const notice = checksNotice(voice, scene);
+  const passed = resultsOf(scene).flatMap(({ label, result }) => (result?.outcome === 'passed' ? label : []));
+  const known = [...(passed.length > 0 ? [`Passed: ${passed.join('; ')}`] : []), ...scene.state.remarks.slice(-3)];
   const labels = failedChecks(scene).map(({ label }) => label);
-  return failed(`${some(labels)} failed`, notice.output!, [...noticeLines([notice]), ...advice]);
+  return failed(`${some(labels)} failed`, notice.output!, [...known, ...noticeLines([notice]), ...advice]);
 }
 
 /** `tested` are the tasks that were accepted since the gate last passed. */

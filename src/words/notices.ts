@@ -71,9 +71,9 @@ export function gateNotice(voice: Commands, { state }: Scene): Notice {
 }
 
 export function checksNotice(voice: Commands, scene: Scene): Notice {
-  const { tries, mends, last_round, written, receipts } = scene.state;
+  const { tries, last_round, written, receipts } = scene.state;
   const failed = failedChecks(scene);
-  const tried = tries > 0 && mends.length === 0 ? `, after ${count(tries, 'try', 'tries')} at mending` : '';
+  const tried = tries > 0 ? `, after ${count(tries, 'try', 'tries')} at mending` : '';
   const text = `Check ${some(failed.map(({ number }) => number))} failed after round ${last_round}${tried}.`;
   const tasks = written.filter((id) => failed.some(({ named }) => receipts[id]!.files.some((file) => file in named)));
   const output = failed.map(({ output, log }) => `${output}${log && `\nThe whole output is in ${log}.`}`).join('\n\n');
@@ -155,7 +155,7 @@ function taskNotices(voice: Commands, scene: PlannedScene, holding: Obstacle[]):
 export function noticesOf(voice: Commands, scene: PlannedScene, decision: Decision, outdated?: string): Notice[] {
   const { state, live, graph } = scene;
   const { reason, obstacles = [] } = decision.status === 'blocked' ? decision : {};
-  const isMending = state.mends.length > 0 && failedChecks(scene).length > 0;
+  const output = state.mends.map(({ text }) => text).join('\n\n');
   const overruled = new Set(state.checked?.results.flatMap((result) => result.overruled ?? []));
   return [
     outdated !== undefined && notice(voice, outdated, [], ['plan what is left', 'replan']),
@@ -163,7 +163,7 @@ export function noticesOf(voice: Commands, scene: PlannedScene, decision: Decisi
     reason === 'gate' && gateNotice(voice, scene),
     reason === 'checks' && checksNotice(voice, scene),
     ...taskNotices(voice, scene, obstacles),
-    isMending && { ...checksNotice(voice, scene), choices: [] },
+    output !== '' && { ...notice(voice, 'This is being mended.', []), output },
     ...[...overruled].map((why) => notice(voice, `Failed checks were overruled: ${why}`, [])),
     ...doubtNotices(voice, tickedDespiteFailure(state, live)),
     ...staleNotices(voice, staleTasks(graph, state, live)),

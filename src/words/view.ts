@@ -10,12 +10,12 @@ function summary(decision: Decision, { state, live }: Scene): Pick<RunView, 'sta
     const asks = ['decision', 'doubted', 'lost'].includes(decision.reason);
     return { state: asks ? 'decision' : 'blocked', headline: HEADLINES[decision.reason] };
   }
+  if (state.round && state.mends.length > 0 && state.tries > 0)
+    return { state: 'mending', headline: `A check failed, and subagents are mending: try ${state.tries}.` };
   if (state.checking) return { state: 'checking', headline: 'The checks are running.' };
   if (decision.status === 'checks') return { state: 'ready', headline: 'The checks are due.' };
   if (decision.status === 'in_flight')
-    return state.mends.length > 0 && state.tries > 0
-      ? { state: 'mending', headline: `A check failed, and subagents are mending: try ${state.tries}.` }
-      : { state: 'running', headline: `Round ${state.round!.number} is running.` };
+    return { state: 'running', headline: `Round ${state.round!.number} is running.` };
   if (decision.status === 'round')
     return { state: 'ready', headline: `Round ${decision.launch.round} is ready to start.` };
   const { outside } = decision;

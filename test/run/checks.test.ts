@@ -47,6 +47,7 @@ async function withEarlyFailure() {
   await run.finish(a, ['T001']);
   await run.finish(b, ['T002']);
   expect(await run.call('step', a, '--wait', '60')).toMatchObject({ status: 'mend' });
+  expect((await run.call('status')).text).toMatch(/are mending: try 1.*node tool\.cjs failed/s);
   return [run, a] as const;
 }
 const stateOf = (run: Team) => JSON.parse(run.read(`${RUNS}/state.json`));
@@ -66,7 +67,9 @@ test('if its lane finds nothing to mend, the other checks finish, and nobody is 
   run.write('out/go', '');
   await run.settled();
   expect(stateOf(run)).toMatchObject({ mends: [], tries: 1, checked: { results: [{}, { outcome: 'passed' }] } });
-  expect([(await run.end()).status, run.ticked()]).toEqual(['blocked', []]);
+  const { status, text } = await run.end();
+  expect([status, run.ticked()]).toEqual(['blocked', []]);
+  expect(text).toMatch(/Passed: node slow\.cjs\n.*it was broken before/);
 });
 
 test.each([true, false])(
