@@ -3,7 +3,7 @@ schema_version: "1.0"
 extension:
   id: schedule
   name: Schedule
-  version: "2.1.0"
+  version: "2.2.0"
   description: Shares tasks.md among parallel subagents, runs your checks, and drives them until every box is ticked.
   license: GPL-3.0-only
   category: process

@@ -14,7 +14,7 @@ schema_version: "1.0"
 workflow:
   id: schedule-rounds
   name: Parallel rounds
-  version: "2.1.0"
+  version: "2.2.0"
   description: Plans tasks.md and runs it with parallel agents that hand work over.
 
 inputs:
