@@ -33,7 +33,7 @@ export interface Conditions {
 
 /** Runs checks in their order, side by side where the earlier one allows it. In haste, what failed last time goes first. */
 export async function execute(jobs: Job[], conditions: Conditions): Promise<CheckResult[]> {
-  const { hasty } = conditions;
+  const { hasty, onFailure } = conditions;
   const lastFailed = jobs.findLastIndex(({ failedBefore }) => failedBefore);
   const isEarly = ({ check, failedBefore }: Job, at: number) =>
     !hasty || failedBefore || onlyReads(check) || (builds(check) && at < lastFailed);
@@ -41,9 +41,8 @@ export async function execute(jobs: Job[], conditions: Conditions): Promise<Chec
   let failsAgain = false;
   for (const job of [...jobs.filter(isEarly), ...jobs.filter((each, at) => !isEarly(each, at))]) {
     const result = runCheck(job, conditions, failsAgain).then((ended) => {
-      if (ended.outcome !== 'failed') return ended;
-      failsAgain ||= hasty && job.failedBefore;
-      conditions.onFailure(ended);
+      if (ended.outcome === 'failed') onFailure(ended);
+      failsAgain ||= hasty && job.failedBefore && ended.outcome === 'failed';
       return ended;
     });
     running.push(result);

@@ -64,7 +64,7 @@ function worksheetFor(session: Session, approach: Approach, accept: string): Out
 /** What core implement does before the work, as a list of steps for the orchestrator. */
 export const prepare: Run = async (call) => {
   const session = new Session(call, plannedOf(call));
-  const { feature, list, state } = session;
+  const { feature, list, state, outdated } = session;
   const { root, folder } = feature;
   const fix = `Write it with ${agentCommand(root, 'speckit.plan')}: the subagents work from it.`;
   if (!statOf(join(folder, 'plan.md'))) throw missingFile(join(folder, 'plan.md'), fix);
@@ -75,15 +75,13 @@ export const prepare: Run = async (call) => {
   const hooks = resuming ? [] : dueHooks(root, 'before_implement');
   const checklists = checklistsOf(join(folder, 'checklists'));
   const open = !resuming && pending > 0 && checklists.some((checklist) => checklist.open > 0);
-  const { outdated } = session;
   const approach = approachOf(session);
   const wishes = [...wishesOf(call), ...(approach.kind === 'alone' && !call.values.workers ? ['--workers', '1'] : [])];
   const ahead = approach.kind === 'interfaces' && !resuming ? await lanesAhead(session) : [];
   const lead = ahead.slice(0, 1).flatMap((id) => ['--lane', id]);
   const answered = call.command('start', '--answer', answerPathOf(feature), ...wishes, ...lead);
   const worksheet = worksheetFor(session, approach, answered);
-  const start = worksheet ? answered : call.command('start', ...wishes);
-  const last = approach.kind === 'kept' ? call.command('next', '--require-gate') : start;
+  const unasked = approach.kind === 'kept' ? call.command('next', '--require-gate') : call.command('start', ...wishes);
   const unreadable = hooksFault(root);
   saveStandby(feature.runs, undefined);
   const launches = ahead.length > 0 && launchAhead(session, ahead, textOf(worksheet!.lines), IGNORE_FILES);
@@ -98,7 +96,7 @@ export const prepare: Run = async (call) => {
     approach.kind === 'alone' &&
       pending > 0 &&
       `This is work for one agent: a team would gain too little.${planOnly ? '' : ` You do it yourself, so in the same message as the next step, read: ${documentsOf(feature).join(' ')}`}`,
-    ...(launches || [`${outdated ? `${outdated} ` : ''}Run: ${last}`]),
+    ...(launches || [`${outdated ? `${outdated} ` : ''}Run: ${worksheet ? answered : unasked}`]),
   ].filter((step) => typeof step === 'string');
   const table = checklists.map(
     ({ name, total, open: left }) => `  ${name}: ${total - left} of ${total} checked, ${left > 0 ? 'OPEN' : 'pass'}`,

@@ -20,10 +20,7 @@ export const standby: Run = async (call) => {
   const team = loadStandby(runs);
   if (!isAwaited(team)) {
     if (lane) return brief(call);
-    const { text, isBlocked } = team?.started ?? {
-      text: `No team waits. Run: ${call.command('prepare')}`,
-      isBlocked: true,
-    };
+    const { text = `No team waits. Run: ${call.command('prepare')}`, isBlocked = true } = team?.started ?? {};
     const [exitCode, status] = isBlocked ? [EXIT.blocked, 'blocked'] : [EXIT.fine, 'round'];
     return { exitCode, lines: [text], json: { status, text } };
   }

@@ -69,6 +69,18 @@ test('a pass does not outlive the code', async () => {
   expect(scene.next().status).toBe('done');
 });
 
+test('checks that start afresh after their process vanished include those that an edit has made due meanwhile', async () => {
+  const scene = await written();
+  scene.endChecks();
+  scene.collect();
+  scene.rules.checks.push({ run: 'npm run lint' });
+  scene.next();
+  expect(scene.state.checking!.keys).toHaveLength(1);
+  scene.edit(A);
+  scene.perform('checksVanished', {});
+  expect(scene.state.checking!.keys).toHaveLength(2);
+});
+
 test('a command that waits for the checks leaves the state as it is, and so does not wake itself', async () => {
   const scene = await written();
   scene.collect();
