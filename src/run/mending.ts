@@ -42,9 +42,9 @@ export function mendsFor(scene: Scene, results: CheckResult[]): Mend[] {
   const owners = ownersOf(scene);
   const since = timeOf(scene);
   const parts = results.filter(isOpenFailure).flatMap(({ key, named, output, log }) => {
-    const label = resultsOf(scene).find((check) => check.key === key)?.label;
+    const { label, number } = resultsOf(scene).find((check) => check.key === key) ?? {};
     if (!label || !log || output.startsWith(PASSED_TOO_EARLY)) return [];
-    const head = `${label} failed. All of its output is in ${log}.`;
+    const head = `Check ${number} (${label}) failed. All of its output is in ${log}.`;
     const files = Object.keys(named).filter((file) => owners.has(file));
     const shares = [...groupBy(files, (file) => owners.get(file)!)];
     if (shares.length <= 1) return [{ owner: shares[0]?.[0] ?? null, text: `${head}\n${output}` }];

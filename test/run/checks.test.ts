@@ -47,7 +47,7 @@ async function withEarlyFailure() {
   await run.finish(a, ['T001']);
   await run.finish(b, ['T002']);
   expect(await run.call('step', a, '--wait', '60')).toMatchObject({ status: 'mend' });
-  expect((await run.call('status')).text).toMatch(/are mending: try 1.*node tool\.cjs failed/s);
+  expect((await run.call('status')).text).toMatch(/are mending: try 1.*Check 1 \(node tool\.cjs\) failed/s);
   return [run, a] as const;
 }
 const stateOf = (run: Team) => JSON.parse(run.read(`${RUNS}/state.json`));
